@@ -1,0 +1,75 @@
+"""Telling the header row from the titles and notes above it."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+Row = tuple[int, list[str]]  # line number, cells
+
+SAMPLE_ROWS = 200
+_MAX_TITLE_ROWS = 30
+_NUMBER = re.compile(r"[-+]?\d[\d.,]*")
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: without case, width or spaces."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def extent(cells: list[str]) -> int:
+    """The number of cells up to the last filled one."""
+    end = len(cells)
+    while end and not cells[end - 1].strip():
+        end -= 1
+    return end
+
+
+def count_named(cells: list[str], names: Collection[str]) -> int:
+    return sum(fold(cell) in names for cell in cells if len(cell) < 200)
+
+
+def find_header(sample: Sequence[Row], names: Collection[str]) -> int:
+    """The header's index among a table's first filled rows. `names` are folded column names."""
+    top = [cells for _, cells in sample[:_MAX_TITLE_ROWS]]
+    by_shape = _first_below_titles(sample)
+    candidates = [
+        index
+        for index, cells in enumerate(top)
+        if count_named(cells, names) and (index <= by_shape or _could_head(cells, top[:index]))
+    ]
+    return max(
+        candidates,
+        key=lambda index: (count_named(top[index], names), _filled(top[index])),
+        default=by_shape,
+    )
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _could_head(cells: list[str], above: list[list[str]]) -> bool:
+    """Whether a known name further down is a heading, and not a value that equals one."""
+    if any(_NUMBER.fullmatch(cell.strip()) for cell in cells):
+        return False
+    return all(_filled(row) <= max(2, _filled(cells) - 1) for row in above)
+
+
+def _first_below_titles(sample: Sequence[Row]) -> int:
+    extents = Counter(extent(cells) for _, cells in sample)
+    usual = max(extents, key=lambda width: (extents[width] * min(width, 3), width))
+    for index, (line, cells) in enumerate(sample[:-1][:_MAX_TITLE_ROWS]):
+        set_apart = sample[index + 1][0] > line + 1
+        if not _is_title(cells, usual, set_apart):
+            return index
+    last = len(sample) - 1
+    return last if last < _MAX_TITLE_ROWS else 0
+
+
+def _is_title(cells: list[str], usual_extent: int, set_apart: bool) -> bool:
+    first = cells[0].strip()
+    if usual_extent > 1 and extent(cells) <= 2 and first.endswith((":", "：")):
+        return True
+    narrow = extent(cells) < usual_extent
+    return narrow and (set_apart or first.startswith("#") or 2 * _filled(cells) <= usual_extent)
