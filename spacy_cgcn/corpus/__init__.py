@@ -1,0 +1,1 @@
+"""Labelled corpora, in the layouts that people have on disk."""

@@ -1,0 +1,30 @@
+"""Seeded splitting that keeps copies of a sentence on one side."""
+
+import random
+import unicodedata
+from collections.abc import Sequence
+
+from ..errors import InputError
+from .sentence import Sentence
+
+
+def fold(text: str) -> str:
+    """The form in which texts are compared: width and spacing make no difference."""
+    return "".join(unicodedata.normalize("NFKC", text).split())
+
+
+def split_off(
+    sentences: Sequence[Sentence], share: float, *, seed: int = 0
+) -> tuple[list[Sentence], list[Sentence]]:
+    """Return the rest and about `share` of the different texts, each in the original order."""
+    if not 0 < share < 1:
+        raise InputError(f"the share to split off is {share}; give one between 0 and 1, as in 0.1")
+    keys = [fold(sentence.text) for sentence in sentences]
+    distinct = list(dict.fromkeys(keys))
+    if len(distinct) < 2:
+        raise InputError("too few different sentences to split; label more of them")
+    count = min(max(round(share * len(distinct)), 1), len(distinct) - 1)
+    chosen = set(random.Random(seed).sample(distinct, count))
+    rest = [sentence for sentence, key in zip(sentences, keys, strict=True) if key not in chosen]
+    part = [sentence for sentence, key in zip(sentences, keys, strict=True) if key in chosen]
+    return rest, part

@@ -1,0 +1,52 @@
+"""Finding held-out sentences inside other text, so that reprints stay out of training."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_TABLE_BITS = 24
+_LONGEST_PREFIX = 6
+
+
+class HeldOut:
+    """Sentences to search for, whatever their width, spacing and punctuation.
+
+    Trying each sentence in turn on each text would take minutes. Instead the text's windows are
+    hashed at once, and only those that hash like the start of a sentence are compared.
+    """
+
+    def __init__(self, sentences: Iterable[str]) -> None:
+        folded = {letters for sentence in sentences if (letters := _letters(sentence))}
+        self._width = min([_LONGEST_PREFIX, *map(len, folded)])
+        self._by_prefix: dict[str, list[str]] = defaultdict(list)
+        self._table = np.zeros(1 << _TABLE_BITS, dtype=bool)
+        for sentence in folded:
+            self._by_prefix[sentence[: self._width]].append(sentence)
+            self._table[self._hashes(sentence[: self._width])] = True
+
+    def found_in(self, text: str) -> bool:
+        text = _letters(text)
+        if len(text) < self._width:
+            return False
+        return any(
+            text.startswith(sentence, start)
+            for start in np.flatnonzero(self._table[self._hashes(text)]).tolist()
+            for sentence in self._by_prefix.get(text[start : start + self._width], ())
+        )
+
+    def _hashes(self, text: str) -> np.ndarray:
+        """A hash for each window of `_width` characters: (len(text) - _width + 1,)."""
+        codes = np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
+        hashes = np.zeros(len(codes) - self._width + 1, dtype=np.uint32)
+        for shift in range(self._width):
+            hashes = (hashes + codes[shift : shift + len(hashes)]) * np.uint32(0x9E3779B1)
+        return hashes >> (32 - _TABLE_BITS)
+
+
+def _letters(text: str) -> str:
+    # Full-width punctuation goes first: most texts are then already normal, which is quick.
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", _NOT_A_LETTER.sub("", text)))

@@ -1,0 +1,114 @@
+"""SportsNER, rebuilt from stand-off labels and the news that they point into."""
+
+import hashlib
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..corpus.sentence import Sentence, Span
+from ..corpus.split import fold
+from ..errors import InputError
+from ..progress import progress
+from .news_text import Document, Key, read_documents
+from .overlap import HeldOut
+
+# Workflows run in the project's folder.
+LABELS = Path("assets/sportsner_labels.jsonl")
+
+_SENTENCE = re.compile(r"[^。！？]+[。！？]*[”’」』）]*")
+_SHORTEST_SENTENCE = 5
+
+
+class Placed(NamedTuple):
+    """A labelled sentence and where it stands."""
+
+    sentence: Sentence
+    key: Key
+    start: int
+
+
+def rebuild(downloads: Path) -> tuple[dict[str, list[Sentence]], dict[str, list[str]]]:
+    """Return the three splits, and the lines of each text file that goes with them."""
+    if not LABELS.is_file():
+        raise InputError("no such file; run the workflow in the project's folder", LABELS)
+    documents = read_documents(downloads)
+    placed = _place_labels(documents)
+    splits = {split: [item.sentence for item in items] for split, items in placed.items()}
+    held_out = HeldOut(sentence.text for sentence in splits["dev"] + splits["test"])
+    free = list(_free_documents(documents, placed["dev"] + placed["test"], held_out))
+    training = [s.text for s in splits["train"] if not held_out.found_in(s.text)]
+    return splits, {
+        "unlabelled.txt": _paragraphs([*training, *(f"{d.title}\n{d.text}" for d in free)]),
+        "unlabelled_sports.txt": _unlabelled_sports(free, splits["train"]),
+        "dev_articles.jsonl": list(_articles(placed["dev"], documents)),
+        "test_articles.jsonl": list(_articles(placed["test"], documents)),
+    }
+
+
+def _place_labels(documents: dict[Key, Document]) -> dict[str, list[Placed]]:
+    placed: dict[str, list[Placed]] = {"train": [], "dev": [], "test": []}
+    for number, line in enumerate(LABELS.read_bytes().splitlines(), 1):
+        try:
+            label = json.loads(line)
+            key = label["source"], str(label["doc"])
+            text = documents[key].text[label["start"] : label["end"]]
+            spans = tuple(Span(*span) for span in label["spans"])
+            placed[label["split"]].append(Placed(Sentence(text, spans), key, label["start"]))
+            intact = hashlib.sha1(text.encode()).hexdigest()[:12] == label["sha1"]
+        except (ValueError, KeyError, TypeError):
+            intact = False
+        if not intact:
+            message = "does not match the news text; restore this file and fetch the news again"
+            raise InputError(message, LABELS, number)
+    return placed
+
+
+def _free_documents(
+    documents: dict[Key, Document], scored: list[Placed], held_out: HeldOut
+) -> Iterator[Document]:
+    """The documents that may be learned from: no score, here or in the news screen, uses them."""
+    barred = {item.key for item in scored}
+    barred |= {key for key in documents if key[0] == "tencent_2015" and "/test/" in key[1]}
+    barred_texts = {documents[key].text for key in barred}
+    for document in progress(dict.fromkeys(documents.values()), "Sifting", unit="documents"):
+        whole = f"{document.title}\n{document.text}"
+        if document.text not in barred_texts and not held_out.found_in(whole):
+            yield document
+
+
+def _paragraphs(texts: Iterable[str]) -> list[str]:
+    lines = (line.strip() for text in texts for line in text.splitlines())
+    return list(dict.fromkeys(filter(None, lines)))
+
+
+def _unlabelled_sports(documents: list[Document], labelled: list[Sentence]) -> list[str]:
+    paragraphs = _paragraphs(f"{d.title}\n{d.text}" for d in documents if d.sports)
+    sentences = _paragraphs(s for paragraph in paragraphs for s in _SENTENCE.findall(paragraph))
+    has_labels = HeldOut(sentence.text for sentence in labelled)
+    return [
+        sentence
+        for sentence in sentences
+        if len(fold(sentence)) >= _SHORTEST_SENTENCE and not has_labels.found_in(sentence)
+    ]
+
+
+def _articles(placed: list[Placed], documents: dict[Key, Document]) -> Iterator[str]:
+    """Each whole document as a JSON line, with its labelled sentences in its own offsets."""
+    by_document: dict[Key, list[Placed]] = defaultdict(list)
+    for item in sorted(placed, key=lambda item: (item.key, item.start)):
+        by_document[item.key].append(item)
+    for key, items in by_document.items():
+        article = {
+            "text": documents[key].text,
+            "sentences": [(start, start + len(sentence.text)) for sentence, _, start in items],
+            "spans": [
+                (start + span.start, start + span.end, span.label)
+                for sentence, _, start in items
+                for span in sentence.spans
+            ],
+        }
+        # Escaped, so that no reader takes a U+2028 in the news for a line end.
+        yield json.dumps(article)
