@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from ..errors import InputError
@@ -31,7 +31,7 @@ def delimited_rows(text: str, path: Path, names: Collection[str]) -> Iterator[Ro
 
 
 def _parse(text: str, path: Path, separator: str, spaced: bool, lax: bool = False) -> Iterator[Row]:
-    lines = io.StringIO(text, newline="")
+    lines = chain.from_iterable(io.StringIO(block, newline="") for block in _blocks(text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=not lax)
     line = 1
     try:
@@ -42,6 +42,15 @@ def _parse(text: str, path: Path, separator: str, spaced: bool, lax: bool = Fals
     except csv.Error:
         message = 'a quoted cell is not closed properly; close it, and write a quote inside as ""'
         raise InputError(message, path, line) from None
+
+
+def _blocks(text: str) -> Iterator[str]:
+    """Pieces that end with a line, because a `StringIO` takes four bytes a character."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _SAMPLE_CHARACTERS) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _sample(start: str, path: Path, separator: str) -> list[Row]:
@@ -56,12 +65,14 @@ def _fit(sample: list[Row], names: Collection[str], separator: str) -> tuple[flo
     """How much like a table the sample looks when split this way; greater is better."""
     if not sample:
         return ()
-    header, *body = (cells for _, cells in sample[find_header(sample, names) :])
+    titles = find_header(sample, names)
+    header, *body = (cells for _, cells in sample[titles:])
     regular = sum(extent(cells) <= len(header) <= len(cells) for cells in body)
-    share = regular / len(body) if body else 1.0
     # Chinese prose is full of its own comma, which separates only beside a known column name.
-    splits = len(header) > 1 and separator != "，"
-    return count_named(header, names), splits, len(header) == 1 or splits, share
+    # And one stray mark far down does not make titles of all the rows above it.
+    splits = len(header) > 1 and separator != "，" and titles <= 3 * len(body)
+    is_named = count_named(header, names) > 0
+    return is_named, splits, len(header) == 1, (1 + regular) / len(sample)
 
 
 def _is_spaced(sample: list[Row], names: Collection[str]) -> bool:

@@ -9,6 +9,7 @@ Row = tuple[int, list[str]]  # line number, cells
 
 SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 30
+_NOTE = re.compile(r"[:：]|\d{4}[-/.年]")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
 
 
@@ -33,10 +34,12 @@ def find_header(sample: Sequence[Row], names: Collection[str]) -> int:
     """The header's index among a table's first filled rows. `names` are folded column names."""
     top = [cells for _, cells in sample[:_MAX_TITLE_ROWS]]
     by_shape = _first_below_titles(sample)
+    named = [index for index, cells in enumerate(top) if count_named(cells, names)]
+    is_settled = by_shape in named and not _is_note(top[by_shape])
     candidates = [
         index
-        for index, cells in enumerate(top)
-        if count_named(cells, names) and (index <= by_shape or _could_head(cells, top[:index]))
+        for index in named
+        if index <= by_shape or (not is_settled and _could_head(sample, index))
     ]
     return max(
         candidates,
@@ -49,11 +52,20 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _could_head(cells: list[str], above: list[list[str]]) -> bool:
+def _is_note(cells: list[str]) -> bool:
+    """A label and its value, such as the date of the export."""
+    return _filled(cells) <= 2 and any(_NOTE.search(cell) for cell in cells)
+
+
+def _could_head(sample: Sequence[Row], index: int) -> bool:
     """Whether a known name further down is a heading, and not a value that equals one."""
+    line, cells = sample[index]
     if any(_NUMBER.fullmatch(cell.strip()) for cell in cells):
         return False
-    return all(_filled(row) <= max(2, _filled(cells) - 1) for row in above)
+    set_apart = line > sample[index - 1][0] + 1
+    # A lone cell just above is a title even over a single column.
+    widest = max(_filled(cells) - 1, 2 if set_apart else 1 if index == 1 else 0)
+    return all(_filled(row) <= widest or _is_note(row) for _, row in sample[:index])
 
 
 def _first_below_titles(sample: Sequence[Row]) -> int:

@@ -1,5 +1,6 @@
 """One reader for every table."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -13,6 +14,7 @@ from .workbook import workbook_rows
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 
+_NOT_A_TABLE = re.compile(r"[^\r\n\0]*\0|\s*<(html|table|!doctype|\?xml)", re.IGNORECASE)
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
@@ -79,7 +81,7 @@ def _filled_rows(data: bytes, path: Path, sheet: str | None, names: set[str]) ->
     if data.startswith(_ZIP):
         return workbook_rows(data, path, sheet)
     text = decode(data, path)
-    if "\0" in text[:1000] or text[:1000].lstrip().lower().startswith(("<html", "<!doc", "<?xml")):
+    if _NOT_A_TABLE.match(text):
         raise InputError("neither CSV nor xlsx; open it and save it as one of them", path)
     return delimited_rows(text, path, names)
 
