@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
+from .pretrained import SPORTS
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
 __all__ = ["InputError", "load"]
-
-_BUILT_IN = Path(__file__).parent / "pretrained" / "sports"
 
 
 def load(model: str | Path | None = None, **overrides: Any) -> Language:
@@ -23,4 +22,4 @@ def load(model: str | Path | None = None, **overrides: Any) -> Language:
     # Imported here, so that `cgcn --help` and the spatial measures start without spaCy.
     from .pipeline.loading import load_pipeline
 
-    return load_pipeline(_BUILT_IN if model is None else model, **overrides)
+    return load_pipeline(SPORTS if model is None else model, **overrides)

@@ -1,0 +1,88 @@
+title: "spacy-cgcn"
+description: >
+  From a labelled corpus to an installable pipeline:
+  `spacy project run all --vars.corpus resume`. See docs/training.md.
+
+vars:
+  # sports, resume, msra, weibo, ontonotes, or the name of your own folder under assets/
+  corpus: "resume"
+  # Your own corpus's folder, if it is not assets/<corpus>
+  source: "assets"
+  config: "configs/default.cfg"
+  # What Word2vec's vectors are added to: auto, builtin, none, a Word2vec file, or hub:<a BERT>
+  char_vectors: "auto"
+  word_vectors: "auto"
+  # 0 picks a number from the corpus's size
+  epochs: 0
+  seed: 0
+  gpu_id: -1
+  version: "0.1.0"
+
+directories: ["assets", "configs", "corpus", "vectors", "training", "metrics", "packages"]
+
+workflows:
+  all: [fetch, convert, vectors, train, evaluate, package]
+
+commands:
+  - name: fetch
+    help: "Download the corpus, or copy it from $CGCN_MIRROR, and verify its checksums"
+    script:
+      - python -m spacy_cgcn.workflow fetch "${vars.corpus}" --source "${vars.source}"
+    deps: ["${vars.source}"]
+    outputs: ["corpus/${vars.corpus}/inputs.json"]
+
+  - name: convert
+    help: "Convert it to train, dev and test DocBins"
+    script:
+      - python -m spacy_cgcn.workflow convert ${vars.corpus} --source "${vars.source}"
+    deps: ["corpus/${vars.corpus}/inputs.json"]
+    outputs:
+      - "corpus/${vars.corpus}/train.spacy"
+      - "corpus/${vars.corpus}/dev.spacy"
+      - "corpus/${vars.corpus}/test.spacy"
+      - "corpus/${vars.corpus}/unlabelled.txt"
+
+  - name: vectors
+    help: "Build character and word vectors"
+    script:
+      - >-
+        python -m spacy_cgcn.workflow vectors ${vars.corpus} --seed ${vars.seed}
+        --char-vectors "${vars.char_vectors}" --word-vectors "${vars.word_vectors}"
+    deps: ["corpus/${vars.corpus}/unlabelled.txt"]
+    outputs: ["vectors/${vars.corpus}/characters.bin", "vectors/${vars.corpus}/words.bin"]
+
+  - name: train
+    help: "Train the tagger, and keep the checkpoint that is best on dev"
+    script:
+      - >-
+        python -m spacy_cgcn.workflow train ${vars.corpus} --config "${vars.config}"
+        --epochs ${vars.epochs} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - "${vars.config}"
+      - "corpus/${vars.corpus}/train.spacy"
+      - "corpus/${vars.corpus}/dev.spacy"
+      - "vectors/${vars.corpus}/characters.bin"
+      - "vectors/${vars.corpus}/words.bin"
+    outputs: ["training/${vars.corpus}/model-best"]
+
+  - name: evaluate
+    help: "Score it on the test split"
+    script:
+      - >-
+        python -m spacy evaluate training/${vars.corpus}/model-best corpus/${vars.corpus}/test.spacy
+        --output metrics/${vars.corpus}.json --gpu-id ${vars.gpu_id}
+    deps: ["training/${vars.corpus}/model-best", "corpus/${vars.corpus}/test.spacy"]
+    outputs: ["metrics/${vars.corpus}.json"]
+
+  - name: package
+    help: "Build the wheel zh_cgcn_<corpus> under packages/"
+    script:
+      - python -m spacy_cgcn.workflow package ${vars.corpus} --version ${vars.version}
+    deps: ["training/${vars.corpus}/model-best", "metrics/${vars.corpus}.json"]
+    outputs: ["packages/zh_cgcn_${vars.corpus}-${vars.version}/dist"]
+
+  - name: bundle
+    help: "Make the trained sports pipeline the one that spacy_cgcn.load() returns"
+    script:
+      - python -m spacy_cgcn.workflow bundle sports --version ${vars.version}
+    deps: ["training/sports/model-best", "metrics/sports.json"]

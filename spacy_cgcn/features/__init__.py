@@ -1,0 +1,1 @@
+"""Text to numbers: the alphabet, vectors, the character graph, words."""

@@ -1,0 +1,1 @@
+"""Thinc shims and the registered architectures."""

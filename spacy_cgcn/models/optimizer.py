@@ -1,0 +1,60 @@
+"""Thinc's Adam settings, carried out by torch's fused Adam, which is several times faster."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from thinc.api import Optimizer
+from torch import nn
+
+_AVERAGE_DECAY = 0.998
+
+
+def is_adam(settings: Optimizer) -> bool:
+    return not settings.use_radam and settings.b1 > 0 and settings.b2 > 0
+
+
+class FusedAdam:
+    """Follows the schedules of `settings`. Unlike thinc, it clips the gradient as a whole."""
+
+    def __init__(self, network: nn.Module, settings: Optimizer) -> None:
+        self.settings = settings
+        self._weights = list(network.parameters())
+        adam = torch.optim.AdamW if settings.L2_is_weight_decay else torch.optim.Adam
+        self._adam = adam(self._weights, fused=True)
+        self._steps = 0
+        self._averages = None
+        if settings.averages is not None:
+            self._averages = [weight.detach().clone() for weight in self._weights]
+
+    @torch.no_grad()
+    def step(self) -> None:
+        settings = self.settings
+        self._adam.param_groups[0].update(
+            lr=settings.learn_rate,
+            betas=(settings.b1, settings.b2),
+            eps=settings.eps,
+            weight_decay=settings.L2,
+        )
+        if settings.grad_clip:
+            nn.utils.clip_grad_norm_(self._weights, settings.grad_clip)
+        self._adam.step()
+        self._adam.zero_grad()
+        self._steps += 1
+        if self._averages is not None:
+            decay = min(_AVERAGE_DECAY, self._steps / (self._steps + 10))
+            for average, weight in zip(self._averages, self._weights, strict=True):
+                average.lerp_(weight, 1 - decay)
+
+    @contextmanager
+    def averaged(self) -> Iterator[None]:
+        """Put the weights' moving averages in their place for a while."""
+        self._swap()
+        try:
+            yield
+        finally:
+            self._swap()
+
+    def _swap(self) -> None:
+        for average, weight in zip(self._averages or [], self._weights, strict=False):
+            average.data, weight.data = weight.data, average.data

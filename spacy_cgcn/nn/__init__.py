@@ -1,0 +1,1 @@
+"""Networks in plain torch: nothing here knows spaCy or text."""

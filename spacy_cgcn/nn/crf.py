@@ -1,0 +1,70 @@
+"""A CRF over entity tags: pytorch-crf's, with legal paths only, partial labels and confidences."""
+
+from typing import NamedTuple
+
+import torch
+import torchcrf
+from torch import Tensor
+
+from . import tags as scheme
+from .lattice import Lattice, LogPartition, Moves, best_path
+
+
+class Decoded(NamedTuple):
+    """Entities in reading order; every field has shape (entities,)."""
+
+    rows: Tensor
+    starts: Tensor
+    ends: Tensor  # exclusive
+    labels: Tensor
+    confidences: Tensor
+
+
+class EntityCRF(torchcrf.CRF):
+    """`emissions` is (batch, time, tags); `mask`, `gold` and `permissions` are (batch, time)."""
+
+    legal_first: Tensor
+    legal_between: Tensor
+    legal_last: Tensor
+    permitted: Tensor
+
+    def __init__(self, n_labels: int) -> None:
+        super().__init__(scheme.count_tags(n_labels), batch_first=True)
+        names = ("legal_first", "legal_between", "legal_last", "permitted")
+        tables = (*scheme.legal_moves(n_labels), scheme.tags_permitted(n_labels))
+        for name, table in zip(names, tables, strict=True):
+            self.register_buffer(name, table, persistent=False)
+
+    def moves(self) -> Moves:
+        return Moves(
+            self.start_transitions.where(self.legal_first, -torch.inf),
+            self.transitions.where(self.legal_between, -torch.inf),
+            self.end_transitions.where(self.legal_last, -torch.inf),
+        )
+
+    def loss(self, emissions: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
+        """The summed negative log-likelihood of all paths that agree with the known tags."""
+        unknown = gold == scheme.UNKNOWN
+        if not unknown.any():
+            return -self(emissions, gold, mask, reduction="sum")
+        agrees = unknown[..., None] | (gold[..., None] == torch.arange(self.num_tags).to(gold))
+        agreeing = self.log_partition(emissions.where(agrees, -torch.inf), mask)
+        return (self.log_partition(emissions, mask) - agreeing).sum()
+
+    def log_partition(self, emissions: Tensor, mask: Tensor) -> Tensor:
+        return LogPartition.apply(emissions, mask, *self.moves())
+
+    def _compute_normalizer(self, emissions: Tensor, mask: Tensor) -> Tensor:
+        # pytorch-crf calls this, time-major, to normalise its likelihood.
+        return self.log_partition(emissions.transpose(0, 1), mask.T)
+
+    def entities(self, emissions: Tensor, mask: Tensor, permissions: Tensor) -> Decoded:
+        """The best path's entities, each with the probability of exactly that span and label."""
+        emissions = emissions.where(self.permitted[permissions], -torch.inf)
+        moves = self.moves()
+        path = best_path(emissions, mask, moves)
+        inside = path != scheme.OUTSIDE
+        rows, first = (inside & self.legal_first[path]).nonzero(as_tuple=True)
+        _, last = (inside & self.legal_last[path]).nonzero(as_tuple=True)
+        confidences = Lattice(emissions, mask, moves).stretch_probabilities(path, rows, first, last)
+        return Decoded(rows, first, last + 1, (path[rows, first] - 1) // 4, confidences)

@@ -1,0 +1,92 @@
+"""Layers that give each character a vector, whatever its sentence."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+
+# Share of ids that training hides, so that the row for unknown ids is learned too.
+_HIDDEN_IDS = 0.05
+
+
+class Embedder(nn.Module):
+    """Maps features, each of shape (batch, time), to (batch, time, width)."""
+
+    width: int
+    reads: tuple[str, ...]
+
+    def tables(self) -> dict[str, Tensor]:
+        """Per feature read, a table (ids, width). In prediction the output is their rows' sum."""
+        raise NotImplementedError
+
+    def penalty(self, features: Mapping[str, Tensor]) -> Tensor | float:
+        return 0.0
+
+    def hide_some(self, ids: Tensor) -> Tensor:
+        if not self.training:
+            return ids
+        return ids * (torch.rand(ids.shape, device=ids.device) >= _HIDDEN_IDS)
+
+
+class Lookup(Embedder):
+    """A learned vector for each id of one feature."""
+
+    def __init__(self, feature: str, *, n_ids: int, width: int, scale: float) -> None:
+        super().__init__()
+        self.width, self.reads = width, (feature,)
+        self.table = nn.Parameter(torch.randn(n_ids, width) * scale)
+
+    def forward(self, features: Mapping[str, Tensor]) -> Tensor:
+        return nn.functional.embedding(self.hide_some(features[self.reads[0]]), self.table)
+
+    def tables(self) -> dict[str, Tensor]:
+        return {self.reads[0]: self.table}
+
+
+class WordVector(Embedder):
+    """The paper's word feature: the fixed vector of the word that a character stands in."""
+
+    vectors: Tensor
+
+    def __init__(self, *, n_ids: int, vector_width: int) -> None:
+        super().__init__()
+        self.width, self.reads = vector_width, ("word",)
+        self.register_buffer("vectors", torch.zeros(n_ids, vector_width))
+
+    def forward(self, features: Mapping[str, Tensor]) -> Tensor:
+        return nn.functional.embedding(self.hide_some(features["word"]), self.vectors)
+
+    def tables(self) -> dict[str, Tensor]:
+        return {"word": self.vectors}
+
+
+class LexiconWords(Embedder):
+    """Mixes three words: the one a character stands in, and the longest to start and end there.
+
+    The last two come from the lexicon alone, so they survive the segmenter's mistakes.
+    """
+
+    vectors: Tensor
+    lengths: Tensor
+
+    def __init__(self, *, word_lengths: Tensor, vector_width: int, width: int) -> None:
+        super().__init__()
+        self.width, self.reads = width, ("word", "word_starting", "word_ending")
+        self.register_buffer("vectors", torch.zeros(len(word_lengths), vector_width))
+        self.register_buffer("lengths", word_lengths.clamp(max=7), persistent=False)
+        self.projections = nn.Parameter(torch.randn(3, vector_width, width) / vector_width**0.5 / 3)
+        self.by_length = nn.Parameter(torch.randn(3, 8, width) * 0.1)
+
+    def forward(self, features: Mapping[str, Tensor]) -> Tensor:
+        first, second, third = (
+            self._rows(role, self.hide_some(features[name])) for role, name in enumerate(self.reads)
+        )
+        return first + second + third
+
+    def tables(self) -> dict[str, Tensor]:
+        ids = torch.arange(len(self.vectors), device=self.vectors.device)
+        return {name: self._rows(role, ids) for role, name in enumerate(self.reads)}
+
+    def _rows(self, role: int, ids: Tensor) -> Tensor:
+        projected = nn.functional.embedding(ids, self.vectors) @ self.projections[role]
+        return projected + nn.functional.embedding(self.lengths[ids], self.by_length[role])

@@ -1,0 +1,56 @@
+"""Layers that read a sentence: (batch, time, width in) and a mask to (batch, time, width)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+class Encoder(nn.Module):
+    width: int
+
+
+class BiLSTM(Encoder):
+    """Two one-way LSTMs a layer, over padded batches: packed sequences are slow on a CPU."""
+
+    def __init__(self, input_width: int, *, hidden_width: int, depth: int) -> None:
+        super().__init__()
+        self.width = 2 * hidden_width
+        widths = [input_width] + [self.width] * (depth - 1)
+        self.rightward, self.leftward = (
+            nn.ModuleList(nn.LSTM(width, hidden_width, batch_first=True) for width in widths)
+            for _ in range(2)
+        )
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
+            from_right = _reverse(leftward(_reverse(inputs, mask))[0], mask)
+            inputs = torch.cat([rightward(inputs)[0], from_right], dim=2)
+        return inputs
+
+
+def _reverse(sequences: Tensor, mask: Tensor) -> Tensor:
+    """Reverse each sequence within its length, so that padding still comes last."""
+    batch, time = mask.shape
+    steps = torch.arange(time, device=mask.device)
+    sources = torch.where(mask, mask.sum(1, keepdim=True) - 1 - steps, steps)
+    sources += time * torch.arange(batch, device=mask.device)[:, None]
+    return sequences.flatten(0, 1).index_select(0, sources.flatten()).view(batch, time, -1)
+
+
+class SelfAttention(Encoder):
+    """Multi-head scaled dot-product attention; with `residual` it adds to its input."""
+
+    def __init__(self, input_width: int, *, heads: int, head_width: int, residual: bool) -> None:
+        super().__init__()
+        self.width, self.heads, self.residual = input_width, heads, residual
+        self.project = nn.Linear(input_width, 3 * heads * head_width)
+        self.merge = nn.Linear(heads * head_width, input_width)
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        # Each of the three: (batch, heads, time, head width)
+        queries, keys, values = (
+            self.project(inputs).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        )
+        mixed = functional.scaled_dot_product_attention(queries, keys, values, mask[:, None, None])
+        output = self.merge(mixed.transpose(1, 2).flatten(2))
+        return inputs + output if self.residual else output

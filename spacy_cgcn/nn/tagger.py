@@ -1,0 +1,66 @@
+"""The tagging network: embeddings, encoders, a score per tag, and a CRF."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import torch
+from torch import Tensor, nn
+
+from .crf import Decoded, EntityCRF
+from .embeddings import Embedder
+from .encoders import Encoder
+
+
+class Tagger(nn.Module):
+    """Each feature, `mask`, `gold` and `permissions` have shape (batch, time)."""
+
+    def __init__(
+        self,
+        *,
+        embedders: Mapping[str, Embedder],
+        encoders: Sequence[Callable[[int], Encoder]],
+        crf: EntityCRF,
+    ) -> None:
+        super().__init__()
+        self.embedders = nn.ModuleDict(embedders)
+        self.reads = {name for embedder in embedders.values() for name in embedder.reads}
+        self.encoders = nn.ModuleList()
+        width = sum(embedder.width for embedder in embedders.values())
+        for build in encoders:
+            encoder = build(width)
+            self.encoders.append(encoder)
+            width = encoder.width
+        self.output = nn.Linear(width, crf.num_tags)
+        self.crf = crf
+
+    def forward(self, features: Mapping[str, Tensor], mask: Tensor, dropout: float = 0.0) -> Tensor:
+        """A score for each tag: (batch, time, tags)."""
+        hidden = torch.cat([embedder(features) for embedder in self.embedders.values()], dim=2)
+        hidden = _drop(hidden, dropout)
+        for encoder in self.encoders:
+            hidden = encoder(hidden, mask)
+        return self.output(_drop(hidden, dropout))
+
+    def loss(
+        self, features: Mapping[str, Tensor], mask: Tensor, gold: Tensor, dropout: float
+    ) -> Tensor:
+        """Negative log-likelihood and the Laplacian term, summed over the sentences."""
+        penalty = sum(embedder.penalty(features) for embedder in self._embedders())
+        return self.crf.loss(self(features, mask, dropout), gold, mask) + penalty * len(mask)
+
+    def entities(
+        self, features: Mapping[str, Tensor], mask: Tensor, permissions: Tensor
+    ) -> Decoded:
+        return self.crf.entities(self(features, mask), mask, permissions)
+
+    def _embedders(self) -> list[Embedder]:
+        return [module for module in self.embedders.values() if isinstance(module, Embedder)]
+
+
+def _drop(inputs: Tensor, rate: float) -> Tensor:
+    """Dropout from random bytes. torch's own draws a float each, a tenth of a step on a CPU."""
+    cut = min(round(rate * 256), 255)
+    if not cut:
+        return inputs
+    words = torch.empty(inputs.numel() // 8 + 1, dtype=torch.int64, device=inputs.device)
+    draws = words.random_(-(2**63), None).view(torch.uint8)[: inputs.numel()].view(inputs.shape)
+    return inputs * (draws >= cut).to(inputs.dtype).mul_(256 / (256 - cut))

@@ -1,0 +1,1 @@
+"""The spaCy side: the component, the tokenizer and training helpers."""

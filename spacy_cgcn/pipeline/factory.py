@@ -1,0 +1,43 @@
+"""Registers `cgcn_ner` with spaCy."""
+
+from spacy.language import Language
+from thinc.api import Model
+
+from .component import EntityTagger
+
+_DEFAULT_MODEL = {
+    "@architectures": "spacy_cgcn.CGCNSAN.v1",
+    "characters": {
+        "@layers": "spacy_cgcn.CharGCN.v1",
+        "graph": {"@layers": "spacy_cgcn.NearestGraph.v1"},
+    },
+    "bigrams": {"@layers": "spacy_cgcn.Bigrams.v1"},
+    "word_tags": {"@layers": "spacy_cgcn.WordTags.v1"},
+    "words": {"@layers": "spacy_cgcn.LexiconWords.v1"},
+    "encoder": {"@layers": "spacy_cgcn.BiLSTM.v1"},
+    "attention": {"@layers": "spacy_cgcn.SelfAttention.v1"},
+}
+
+
+@Language.factory(
+    "cgcn_ner",
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.confidence"],
+    default_config={
+        "model": _DEFAULT_MODEL,
+        "threshold": 0.0,
+        "spans_key": None,
+        "entity_swap": 0.0,
+    },
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+)
+def make_cgcn_ner(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    spans_key: str | None,
+    entity_swap: float,
+) -> EntityTagger:
+    return EntityTagger(
+        nlp.vocab, model, name, threshold=threshold, spans_key=spans_key, entity_swap=entity_swap
+    )

@@ -1,0 +1,97 @@
+"""`python -m spacy_cgcn.workflow STEP CORPUS`: one step of project.yml, in its folder."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ..cli import Parser, run_reporting_errors
+from ..pretrained import SPORTS
+from .fetch import fetch
+from .inputs import record_inputs
+from .packaging import check_name, copy_with_card, make_wheel
+from .prepare import prepare, source_folder
+
+DOWNLOADS = Path("assets/downloads")
+_BERT = "hub:google-bert/bert-base-chinese"
+
+
+def _fetch(args: argparse.Namespace) -> None:
+    check_name(args.corpus)
+    own = source_folder(args.corpus, _source(args))
+    if own is None:
+        fetch(args.corpus, DOWNLOADS)
+    record_inputs(args.corpus, DOWNLOADS, own, Path("corpus", args.corpus, "inputs.json"))
+
+
+def _convert(args: argparse.Namespace) -> None:
+    prepare(args.corpus, DOWNLOADS, Path("corpus", args.corpus), source=_source(args))
+
+
+def _vectors(args: argparse.Namespace) -> None:
+    from .vectors import build_vectors
+
+    # The built-in pipeline seeds the others, so it cannot seed itself.
+    characters, words = (_BERT, "none") if args.corpus == "sports" else ("builtin", "builtin")
+    build_vectors(
+        Path("corpus", args.corpus, "unlabelled.txt"),
+        Path("vectors", args.corpus),
+        characters=characters if args.char_vectors == "auto" else args.char_vectors,
+        words=words if args.word_vectors == "auto" else args.word_vectors,
+        seed=args.seed,
+    )
+
+
+def _train(args: argparse.Namespace) -> None:
+    from .training import train
+
+    folders = (Path(parent, args.corpus) for parent in ("corpus", "vectors", "training"))
+    corpus, vectors, output = folders
+    train(
+        args.config, corpus, vectors, output, epochs=args.epochs, seed=args.seed, gpu_id=args.gpu_id
+    )
+
+
+def _package(args: argparse.Namespace) -> None:
+    make_wheel(args.corpus, *_results(args.corpus), Path("packages"), version=args.version)
+
+
+def _bundle(args: argparse.Namespace) -> None:
+    copy_with_card("sports", *_results("sports"), SPORTS, version=args.version)
+
+
+def _results(corpus: str) -> tuple[Path, Path]:
+    return Path("training", corpus, "model-best"), Path("metrics", f"{corpus}.json")
+
+
+def _source(args: argparse.Namespace) -> Path | None:
+    return None if args.source == Path("assets") else args.source
+
+
+STEPS = {
+    "fetch": _fetch,
+    "convert": _convert,
+    "vectors": _vectors,
+    "train": _train,
+    "package": _package,
+    "bundle": _bundle,
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = Parser(prog="python -m spacy_cgcn.workflow", description="Options: see project.yml.")
+    parser.add_argument("step", choices=STEPS)
+    parser.add_argument("corpus")
+    parser.add_argument("--source", type=Path, default=Path("assets"))
+    parser.add_argument("--char-vectors", default="auto")
+    parser.add_argument("--word-vectors", default="auto")
+    parser.add_argument("--config", type=Path, default=Path("configs/default.cfg"))
+    parser.add_argument("--epochs", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--gpu-id", type=int, default=-1)
+    parser.add_argument("--version", default="0.1.0")
+    args = parser.parse_args(argv)
+    return run_reporting_errors(lambda: STEPS[args.step](args))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

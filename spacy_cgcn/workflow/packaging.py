@@ -1,0 +1,66 @@
+"""Give a trained pipeline its card, and make a wheel of it or put it inside this package."""
+
+import json
+import re
+import shutil
+import tempfile
+from importlib.metadata import version as installed_version
+from pathlib import Path
+
+from ..errors import InputError
+from ..files import read_text, staged
+from .prepare import description
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(r"[a-z0-9]+(_[a-z0-9]+)*", name):
+        remedy = "use small ASCII letters, digits and single underscores"
+        raise InputError(f"the corpus name {name!r} cannot be part of a package's name; {remedy}")
+
+
+def make_wheel(name: str, model: Path, metrics: Path, output: Path, *, version: str) -> None:
+    """Write `output`/zh_cgcn_NAME-VERSION/, with the wheel under dist/."""
+    from spacy.cli.package import package
+
+    package_name = f"zh_cgcn_{name}-{version}"
+    with tempfile.TemporaryDirectory() as scratch, staged(output / package_name) as draft:
+        copy_with_card(name, model, metrics, Path(scratch, "model"), version=version)
+        package(Path(scratch, "model"), draft.parent, create_sdist=False, create_wheel=True)
+        shutil.rmtree(draft / "build", ignore_errors=True)
+    print(*(output / package_name).glob("dist/*.whl"))
+
+
+def copy_with_card(name: str, model: Path, metrics: Path, output: Path, *, version: str) -> None:
+    from spacy.cli.package import generate_readme
+
+    meta = json.loads(read_text(model / "meta.json"))
+    scores = json.loads(read_text(metrics))
+    meta.update(
+        name=f"cgcn_{name}",
+        version=version,
+        description=f"Chinese named entities with CGCN-SAN. {description(name)}",
+        requirements=[f"spacy-cgcn>={installed_version('spacy-cgcn')}"],
+        performance={key: value for key, value in scores.items() if key.startswith("ents_")},
+        notes=_notes(scores),
+    )
+    with staged(output) as draft:
+        shutil.copytree(model, draft)
+        card = json.dumps(meta, ensure_ascii=False, indent=2)
+        (draft / "meta.json").write_text(card + "\n", encoding="utf-8")
+        (draft / "README.md").write_text(generate_readme(meta), encoding="utf-8")
+
+
+def _notes(scores: dict) -> str:
+    per_type = sorted((scores.get("ents_per_type") or {}).items())
+    return "\n".join(
+        [
+            "Traditional and full-width characters are read as their simplified, half-width forms.",
+            "Pretrained vectors, where used, come from the embedding table of bert-base-chinese",
+            "(Apache-2.0) and from Word2vec on Chinese news; word tags come from jieba (MIT).",
+            "All scores are on the corpus's test split.",
+            "",
+            "| Type | F1 |",
+            "| --- | --- |",
+            *(f"| `{label}` | {100 * row['f']:.1f} |" for label, row in per_type),
+        ]
+    )

@@ -1,0 +1,64 @@
+"""Run `spacy train` for as long as the corpus's size calls for."""
+
+import math
+import shutil
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.cli.train import train as spacy_train
+from spacy.tokens import DocBin
+
+from ..errors import InputError
+from ..pipeline.component import EntityTagger
+
+_EPOCHS = 20
+_FEWEST_STEPS, _MOST_STEPS = 100, 9000
+_EVALUATIONS = 10
+
+
+def train(
+    config: Path, corpus: Path, vectors: Path, output: Path, *, epochs: int, seed: int, gpu_id: int
+) -> None:
+    """Train into `output`; until it is done, checkpoints are in a folder beside it.
+
+    `epochs` 0 picks a number. A config whose max_steps is 0 keeps its own rule for stopping.
+    """
+    for path in (config, corpus / "train.spacy", corpus / "dev.spacy"):
+        if not path.is_file():
+            raise InputError("no such file; check the path, or run the earlier steps", path)
+    overrides: dict[str, Any] = {
+        "paths.train": (corpus / "train.spacy").as_posix(),
+        "paths.dev": (corpus / "dev.spacy").as_posix(),
+        "paths.char_vectors": (vectors / "characters.bin").as_posix(),
+        "paths.word_vectors": (vectors / "words.bin").as_posix(),
+        "system.seed": seed,
+    }
+    settings = spacy.util.load_config(config)["training"]
+    characters = sum(map(len, DocBin().from_disk(corpus / "train.spacy").tokens))
+    overrides |= _schedule(settings, math.ceil(characters / settings["batcher"]["size"]), epochs)
+    running = output.with_name(f"{output.name}.running")
+    spacy_train(config, running, use_gpu=gpu_id, overrides=overrides)
+    _halve(running / "model-best")
+    shutil.rmtree(output, ignore_errors=True)
+    running.rename(output)
+
+
+def _schedule(settings: dict[str, Any], epoch_steps: int, epochs: int) -> dict[str, int]:
+    if not settings["max_steps"]:
+        # spaCy counts patience in steps; such a config means evaluations, one an epoch.
+        patience = settings["patience"] // settings["eval_frequency"] * epoch_steps
+        schedule = {"training.eval_frequency": epoch_steps, "training.patience": patience}
+        return schedule | ({"training.max_epochs": epochs} if epochs else {})
+    steps = epochs * epoch_steps or min(max(_EPOCHS * epoch_steps, _FEWEST_STEPS), _MOST_STEPS)
+    frequency = math.ceil(steps / _EVALUATIONS)
+    return {"training.max_steps": frequency * _EVALUATIONS, "training.eval_frequency": frequency}
+
+
+def _halve(folder: Path) -> None:
+    """Round the weights before they are evaluated, so that the scores are the wheel's own."""
+    nlp = spacy.load(folder)
+    for name, pipe in nlp.pipeline:
+        if isinstance(pipe, EntityTagger):
+            pipe.model.shims[0].round_to_half()
+            pipe.to_disk(folder / name)

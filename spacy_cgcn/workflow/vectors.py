@@ -1,0 +1,91 @@
+"""Build the character and word vectors that a corpus's tagger starts from."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from ..errors import InputError
+from ..features.alphabet import fold
+from ..features.segmentation import cut
+from ..features.vectors import Vectors, train_word2vec, write_vectors
+from ..files import staged
+from ..pipeline import seeds
+from ..progress import progress
+
+CHARACTER_WIDTH = 128
+WORD_WIDTH = 48
+MAX_NEW_WORDS = 50_000
+
+
+class _Sentences:
+    """The lines of a file as lists of units, read again for every epoch."""
+
+    def __init__(self, path: Path, split: Callable[[str], Sequence[str]]) -> None:
+        self._path, self._split = path, split
+
+    def __iter__(self) -> Iterator[Sequence[str]]:
+        with self._path.open(encoding="utf-8") as lines:
+            for line in progress(lines, "Word2vec", unit="lines"):
+                yield self._split(fold(line).strip())
+
+
+def build_vectors(text: Path, output: Path, *, characters: str, words: str, seed: int) -> None:
+    """Write characters.bin and words.bin: pretrained vectors, then Word2vec's for the rest.
+
+    `characters` and `words` name the pretrained ones: "builtin", a Word2vec file, "none", or for
+    characters "hub:NAME", the embedding table of a BERT on the Hugging Face hub.
+    """
+    if not text.is_file():
+        raise InputError("no such file; run the convert step first", text)
+    known_characters = _pretrained_characters(characters)
+    known_words = None if words == "none" else seeds.word_vectors(words, limit=MAX_NEW_WORDS * 2)
+    # Small texts need more passes; pretrained characters leave Word2vec only the rarest to learn.
+    epochs = min(20, max(3, 30_000_000 // (text.stat().st_size + 1)))
+    learned_characters = train_word2vec(
+        _Sentences(text, list),
+        width=CHARACTER_WIDTH,
+        min_count=2,
+        epochs=1 + epochs // 4 if known_characters else epochs,
+        seed=seed,
+    )
+    learned_words = train_word2vec(
+        _Sentences(text, cut), width=WORD_WIDTH, min_count=5, epochs=epochs, seed=seed
+    )
+    learned_words = learned_words.select(range(min(len(learned_words.keys), MAX_NEW_WORDS)))
+    with staged(output) as folder:
+        folder.mkdir()
+        for name, known, learned in (
+            ("characters", known_characters, learned_characters),
+            ("words", known_words, learned_words),
+        ):
+            vectors = known.folded().extended(learned) if known else learned
+            write_vectors(vectors, folder / f"{name}.bin")
+            print(f"{name}: {len(vectors.keys):,} vectors")
+
+
+def _pretrained_characters(source: str) -> Vectors | None:
+    if source.startswith("hub:"):
+        return _embedding_table(source.removeprefix("hub:"))
+    return None if source == "none" else seeds.character_vectors(source)
+
+
+def _embedding_table(name: str) -> Vectors:
+    """The rows of a BERT's input embeddings that stand for one character."""
+    from huggingface_hub import hf_hub_download
+    from safetensors import safe_open
+
+    try:
+        vocabulary, weights = (
+            hf_hub_download(name, file) for file in ("vocab.txt", "model.safetensors")
+        )
+    except Exception as error:  # The hub's client raises the errors of its HTTP library too.
+        remedy = "check the name and the network, or pass --vars.char_vectors builtin"
+        raise InputError(f"cannot download it ({type(error).__name__}); {remedy}", name) from error
+    with safe_open(weights, "pt") as tensors:
+        key = next(key for key in tensors.keys() if key.endswith("word_embeddings.weight"))  # noqa: SIM118
+        table = tensors.get_tensor(key).float().numpy()
+    pieces = Path(vocabulary).read_text(encoding="utf-8").split("\n")
+    rows = {piece: row for row, piece in enumerate(pieces) if len(piece) == 1}
+    # An uncased vocabulary has no capitals; they start as their small letters.
+    capitals = {key.upper(): row for key, row in rows.items() if len(key.upper()) == 1}
+    rows = capitals | rows
+    return Vectors(list(rows), table[list(rows.values())]).folded().standardized(CHARACTER_WIDTH)
