@@ -1,11 +1,29 @@
 """Seeded splitting that keeps copies of a sentence on one side."""
 
 import random
+import re
 import unicodedata
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..errors import InputError
 from .sentence import Sentence
+
+_SPLIT_WORDS = {
+    "train": "train|training|训练",
+    "dev": "dev|devel|development|val|valid|validation|eval|testa|验证|开发",
+    "test": "test|testing|testb|测试",
+}
+
+
+def split_named_in(file: Path, folder: Path) -> str | None:
+    """The split that the file's name gives, or else the nearest of its folders below `folder`."""
+    for part in reversed(file.relative_to(folder).parts):
+        name = re.sub("(?<=[a-z])(?=[A-Z])", " ", part).lower()
+        for split, words in _SPLIT_WORDS.items():
+            if re.search(f"(?<![a-z])({words})(set|data)?(?![a-z])", name):
+                return split
+    return None
 
 
 def fold(text: str) -> str:

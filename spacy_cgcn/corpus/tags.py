@@ -9,9 +9,10 @@ from typing import NamedTuple
 from .reading import Fault, Reading, quote
 from .sentence import Sentence, Span
 
+UNKNOWN_TAGS = ("?", "？", "-")  # "-" is spaCy's own mark for missing annotation.
 _ROLES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S", "W": "S"}
-_LETTER_FIRST = re.compile(r"(?P<letter>[BIMELSUW])[-_](?P<label>\S+)", re.IGNORECASE)
-_LETTER_LAST = re.compile(r"(?P<label>\S+)[-_](?P<letter>[BIMELSUW])")
+_LETTER_FIRST = re.compile(r"(?P<letter>[BIMELSUW])[-_](?P<label>[^\s,;]+)", re.IGNORECASE)
+_LETTER_LAST = re.compile(r"(?P<label>[^\s,;/]+)[-_](?P<letter>[BIMELSUW])")
 _LATIN_JOINT = re.compile(r"[A-Za-z]{2}")
 
 
@@ -29,9 +30,9 @@ class Tag(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse_tag(tag: str) -> Tag | None:
-    if tag in ("O", "o"):
+    if tag in ("O", "o", "0"):  # A well-known copy of MSRA has zeros.
         return Tag("O", "O", "")
-    if tag in ("?", "？", "-"):  # "-" is spaCy's own mark for missing annotation.
+    if tag in UNKNOWN_TAGS:
         return Tag("?", "?", "")
     if match := _LETTER_FIRST.fullmatch(tag) or _LETTER_LAST.fullmatch(tag):
         letter = match["letter"].upper()
@@ -39,31 +40,27 @@ def parse_tag(tag: str) -> Tag | None:
     return None
 
 
-def name_scheme(tags: Iterable[str]) -> str:
+def mostly_tags(cells: Sequence[str]) -> bool:
+    return 2 * sum(parse_tag(cell) is not None for cell in cells) > len(cells)
+
+
+def choose_scheme(tags: Counter[str], reading: Reading) -> str:
     """The scheme that most entities follow, so that a stray tag is reported where it stands."""
     letters: Counter[str] = Counter()
-    for tag, count in Counter(tags).items():
+    for tag, count in tags.items():
         if parsed := parse_tag(tag):
             letters[parsed.letter] += count
     ends, singles = letters["E"] + letters["L"], letters["S"] + letters["U"] + letters["W"]
-    if 2 * ends < letters["B"] or not ends + singles + letters["M"]:
-        if letters["M"] > letters["I"]:
-            return "BMES"
-        return "BIOS" if singles else "BIO"
+    has_ends = 2 * ends >= letters["B"] and ends + singles > 0
+    if not has_ends and letters["I"] >= letters["M"]:
+        return "IOB1" if reading.options.iob1 else "BIOS" if singles else "BIO"
     if letters["L"] + letters["U"] > letters["E"] + letters["S"]:
         return "BILUO"
     return "BIOES" if letters["I"] > letters["M"] else "BMES"
 
 
-def read_tagged(rows: Sequence[Sequence[Token]], form: str, reading: Reading) -> Iterator[Sentence]:
-    """Read the sentences of one file, and record its layout as `form` with its tag scheme."""
-    scheme = name_scheme(token.tag for row in rows for token in row)
-    if reading.iob1 and scheme == "BIO":
-        scheme = "IOB1"
-    reading.layout = f"{form}, {scheme}"
-    for row in rows:
-        with reading.sentence():
-            yield join_tokens(row, list(_entities(row, scheme, reading)), reading)
+def decode_tags(tokens: Sequence[Token], scheme: str, reading: Reading) -> Sentence:
+    return join_tokens(tokens, list(_entities(tokens, scheme, reading)), reading)
 
 
 def join_tokens(tokens: Sequence[Token], entities: Iterable[Span], reading: Reading) -> Sentence:
@@ -83,7 +80,7 @@ def join_tokens(tokens: Sequence[Token], entities: Iterable[Span], reading: Read
     spans = tuple(Span(starts[first], ends[last - 1], label) for first, last, label in entities)
     unknown: list[tuple[int, int]] = []
     for i, token in enumerate(tokens):
-        if parse_tag(token.tag) == parse_tag("?"):
+        if token.tag in UNKNOWN_TAGS:
             joins = i and unknown and unknown[-1][1] == ends[i - 1]
             unknown.append((unknown.pop()[0] if joins else starts[i], ends[i]))
     return Sentence("".join(pieces), spans, tuple(unknown))
@@ -102,7 +99,7 @@ def _entities(tokens: Sequence[Token], scheme: str, reading: Reading) -> Iterato
         continues = tag.role in "IE" and tag.label == label
         if tag.role in "IE" and not continues and scheme != "IOB1":
             before = f"follows {tokens[i - 1].tag}" if i else "starts a sentence"
-            hint = "--iob1 (if entities start with I-) or --on-error repair or skip"
+            hint = "--iob1 (if entities start with I-) or --on-error repair (or skip)"
             problem = f"{token.tag} {before}, with no B-{tag.label} to continue"
             _ill_formed(problem, token, reading, hint if scheme == "BIO" else "")
         elif label and not continues and needs_end:

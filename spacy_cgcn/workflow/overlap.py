@@ -20,7 +20,7 @@ class HeldOut:
     """
 
     def __init__(self, sentences: Iterable[str]) -> None:
-        folded = {letters for sentence in sentences if (letters := _letters(sentence))}
+        folded = {letters for sentence in sentences if (letters := letters_of(sentence))}
         self._width = min([_LONGEST_PREFIX, *map(len, folded)])
         self._by_prefix: dict[str, list[str]] = defaultdict(list)
         self._table = np.zeros(1 << _TABLE_BITS, dtype=bool)
@@ -29,7 +29,7 @@ class HeldOut:
             self._table[self._hashes(sentence[: self._width])] = True
 
     def found_in(self, text: str) -> bool:
-        text = _letters(text)
+        text = letters_of(text)
         if len(text) < self._width:
             return False
         return any(
@@ -47,6 +47,7 @@ class HeldOut:
         return hashes >> (32 - _TABLE_BITS)
 
 
-def _letters(text: str) -> str:
+def letters_of(text: str) -> str:
+    """The text with its width folded, and without spaces and punctuation."""
     # Full-width punctuation goes first: most texts are then already normal, which is quick.
     return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", _NOT_A_LETTER.sub("", text)))

@@ -4,9 +4,11 @@ from collections import Counter
 from pathlib import Path
 
 from ..corpus.docbin import write_docbin
+from ..corpus.reading import OnError
 from ..errors import InputError
 from ..files import staged
 from . import public, sportsner
+from .own import read_own
 from .public import SPLITS, Splits
 from .sources import SOURCES
 
@@ -70,14 +72,22 @@ def source_folder(name: str, source: Path | None = None) -> Path | None:
     return folder
 
 
-def prepare(name: str, downloads: Path, output: Path, *, source: Path | None = None) -> None:
-    """Write train.spacy, dev.spacy, test.spacy and unlabelled.txt (for Word2vec) to `output`."""
+def prepare(
+    name: str,
+    downloads: Path,
+    output: Path,
+    *,
+    source: Path | None = None,
+    on_error: OnError = "stop",
+) -> None:
+    """Write train.spacy, dev.spacy, test.spacy and unlabelled.txt (for Word2vec) to `output`.
+
+    `on_error` is that of `read_corpus`, and applies to a corpus that the user brings.
+    """
     folder = source_folder(name, source)
     texts: dict[str, list[str]] = {}
     if folder is not None:
-        from .own import read_own
-
-        splits = read_own(folder)
+        splits = read_own(folder, on_error)
     elif missing := [s.path for s in SOURCES[name] if not (downloads / s.path).is_file()]:
         raise InputError("no such file; run the fetch step first", downloads / missing[0])
     elif name == "sports":

@@ -4,10 +4,11 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
-from ..corpus.columns import read_columns
-from ..corpus.reading import Reading, split_lines
+from ..corpus.layouts import read_layout
+from ..corpus.reading import Options, Reading
 from ..corpus.sentence import Sentence
-from ..corpus.split import fold, split_off
+from ..corpus.split import split_off
+from .overlap import letters_of
 
 SPLITS = ("train", "dev", "test")
 Splits = dict[str, list[Sentence]]
@@ -30,11 +31,16 @@ def weibo(downloads: Path) -> Splits:
 def msra(downloads: Path) -> Splits:
     test = [_with_plain_labels(sentence) for sentence in _read(downloads / "msra/test.char.bmes")]
     training = _read(downloads / "msra/dh_msra.zip")[:MSRA_TRAINING_SENTENCES]
-    in_test = {fold(sentence.text) for sentence in test}
-    unseen = [sentence for sentence in training if fold(sentence.text) not in in_test]
-    print(f"Left out {len(training) - len(unseen):,} training sentences that are in the test set")
-    train, dev = split_off(unseen, MSRA_DEV_SHARE)
+    train, dev = split_off(training, MSRA_DEV_SHARE)
+    dev = _apart_from(test, dev)
+    train = _apart_from(dev + test, train)
+    print(f"Note: repeats of held-out sentences left out: {len(training) - len(train + dev):,}")
     return {"train": train, "dev": dev, "test": test}
+
+
+def _apart_from(held_out: list[Sentence], sentences: list[Sentence]) -> list[Sentence]:
+    taken = {letters_of(sentence.text) for sentence in held_out}
+    return [sentence for sentence in sentences if letters_of(sentence.text) not in taken]
 
 
 def _with_plain_labels(sentence: Sentence) -> Sentence:
@@ -49,8 +55,8 @@ def _read(path: Path) -> list[Sentence]:
             content = archive.read(f"{path.stem}.txt")
     else:
         content = path.read_bytes()
-    reading = Reading(path, "repair")
-    sentences = list(read_columns(split_lines(content.decode("utf-8")), reading))
-    for what, count in reading.notes.items():
-        print(f"{path.name}: {what}: {count:,}")
+    reading = Reading(path, Options(on_error="repair"))
+    sentences = list(read_layout(content.decode("utf-8"), reading))
+    for note in reading.describe_notes():
+        print(f"Note: {note}")
     return sentences

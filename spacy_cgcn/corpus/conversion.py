@@ -1,0 +1,52 @@
+"""From any corpus to DocBin files."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from .corpus import Corpus
+from .docbin import write_docbin
+from .read import read_quietly
+from .sentence import Sentence
+from .split import split_off
+
+
+def convert(
+    source: str | PathLike[str],
+    output: str | PathLike[str],
+    *,
+    dev: str | PathLike[str] | None = None,
+    dev_share: float = 0.1,
+    seed: int = 0,
+    **options: Any,
+) -> Corpus:
+    """Write a labelled file or folder to `output` (.spacy), print what was read, and return it.
+
+    With `dev`, that file gets `dev_share` of the sentences, drawn by `seed`, and `output` the
+    rest. `options` are those of `read_corpus`.
+    """
+    targets = [Path(target) for target in (output, dev) if target is not None]
+    _check_targets(Path(source), targets)
+    corpus = read_quietly(Path(source), **options)
+    parts: tuple[list[Sentence], ...] = (corpus,)
+    if dev is not None:
+        parts = split_off(corpus, dev_share, seed=seed)
+    for target in targets:
+        target.parent.mkdir(parents=True, exist_ok=True)  # Fail before either file is replaced.
+    for sentences, target in zip(parts, targets, strict=True):
+        write_docbin(sentences, target)
+    print(corpus.summary())
+    for sentences, target in zip(parts, targets, strict=True):
+        print(f"Wrote {len(sentences):,} sentences to {target}")
+    return corpus
+
+
+def _check_targets(source: Path, targets: list[Path]) -> None:
+    taken = {source.resolve()}
+    for target in targets:
+        if target.suffix != ".spacy" or target.is_dir():
+            raise InputError("the output must be a file whose name ends in .spacy", target)
+        if target.resolve() in taken:
+            raise InputError("named twice; give each input and output its own file", target)
+        taken.add(target.resolve())
