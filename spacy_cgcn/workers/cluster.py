@@ -1,6 +1,8 @@
 """Workers on a Dask cluster."""
 
+import logging
 import pickle
+import re
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -19,16 +21,27 @@ CONNECT_SECONDS = 10.0
 WORKER_SECONDS = 30.0
 
 _PACKAGE = "spacy-cgcn"
+# Checked here, because Dask takes 20 s and a traceback to refuse a malformed address.
+_ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\w:.%]+\]):(\d{1,5})")
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A lost scheduler is reported once, by `InputError`."""
+    return not str(record.msg).startswith("Failed to reconnect")
 
 
 class Cluster:
     def __init__(self, address: str) -> None:
+        parts = _ADDRESS.fullmatch(address)
+        if parts is None or int(parts[1]) > 65535:
+            raise InputError(f"--scheduler is {address!r}; write it as tcp://HOST:PORT")
         self._address = address
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, AssertionError):
+        except (OSError, TypeError):
             remedy = "start `dask scheduler` and give the address that it prints, tcp://HOST:PORT"
             raise InputError(f"no Dask scheduler answers; {remedy}", address) from None
+        logging.getLogger("distributed.client").addFilter(_is_news)
         try:
             with self._connected():
                 self._await_workers()
@@ -49,6 +62,7 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
+        logging.getLogger("distributed.client").removeFilter(_is_news)
 
     def _result(self, future: Future) -> Any:
         with self._connected():

@@ -115,6 +115,21 @@ def test_unreachable_scheduler(monkeypatch):
             pass
 
 
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "http://127.0.0.1:1", "127.0.0.1:99999"])
+def test_malformed_address(address):
+    with pytest.raises(InputError, match="write it as tcp"), open_pool(scheduler=address):
+        pass
+
+
+def test_cluster_with_another_version(address, monkeypatch):
+    def version(_):
+        return "1" if multiprocessing.parent_process() else "2"
+
+    monkeypatch.setattr(cluster, "version", version)
+    with pytest.raises(InputError, match="not have spacy-cgcn 2"), open_pool(scheduler=address):
+        pass
+
+
 def test_cluster_without_workers(monkeypatch):
     monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.3)
     with (
@@ -126,6 +141,7 @@ def test_cluster_without_workers(monkeypatch):
 
 
 def test_cluster_that_loses_its_workers_and_then_its_scheduler(tasks, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 3)
     running = LocalCluster(n_workers=1, **LOOPBACK, **NO_DASHBOARD)
     with running, open_pool(scheduler=running.scheduler_address) as pool:
         monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.3)

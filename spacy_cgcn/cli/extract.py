@@ -1,0 +1,39 @@
+"""`cgcn extract`"""
+
+import argparse
+from pathlib import Path
+
+from ..workers import add_worker_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "inputs",
+        nargs="+",
+        type=Path,
+        metavar="IN",
+        help="text, JSON lines, CSV or xlsx files, folders of them, or - for standard input",
+    )
+    add("-o", "--output", type=Path, metavar="OUT", help="JSON lines (default: standard output)")
+    add("--html", type=Path, metavar="PAGE", help="also write a page with the entities in colour")
+    add("--model", metavar="M", help="a spaCy pipeline's folder or name (default: built-in sports)")
+    add("--threshold", type=float, metavar="P", help="keep entities of at least this confidence")
+    add("--lines", action="store_true", help="read a text per line of text files, not one per file")
+    add("--column", metavar="NAME", help="the column or JSON field that holds the text")
+    add("--sheet", metavar="NAME", help="the sheet to read in a workbook")
+    add(
+        "--keep",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help='copy this column or field, such as an id, into "meta"; may be repeated',
+    )
+    add("--gpu-id", type=int, default=-1, metavar="ID", help="the GPU to use (default: -1, none)")
+    add_worker_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..extraction import extract_files
+
+    extract_files(**{name: value for name, value in vars(args).items() if name != "command"})

@@ -1,0 +1,129 @@
+"""A worker's share: tagging one batch and serialising it, so that the parent only copies bytes."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from .. import load
+from ..errors import InputError
+from ..texts import Text
+from ..workers import load_once
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Span
+
+# Strings that a pipeline may keep for good: the common ones, which are costly to make again.
+MAX_NEW_STRINGS = 50_000
+
+# Half an emoji, as JSON cut to a length holds it. spaCy cannot store one.
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# JSON allows these raw, but `str.splitlines` and some editors would end the line there.
+_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
+
+
+@dataclass(frozen=True)
+class Job:
+    """Called with a batch, it returns the batch's JSON lines."""
+
+    model: str | None
+    threshold: float | None
+    gpu_id: int
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise InputError(f"--threshold is {self.threshold}; give a number from 0 to 1")
+
+    def __call__(self, batch: list[Text]) -> bytes:
+        return load_once(_Tagger, self.model, self.gpu_id).tag(batch, self.threshold)
+
+
+class _Tagger:
+    def __init__(self, model: str | None, gpu_id: int) -> None:
+        if gpu_id >= 0:
+            _require_gpu(gpu_id)
+        self._name = model
+        self._nlp = nlp = load(model)
+        self._ours = _our_pipes(nlp)
+        self._spans_key = _only_spans_key(nlp, self._ours)
+        self._string_budget = len(nlp.vocab.strings) + MAX_NEW_STRINGS
+
+    def tag(self, batch: list[Text], threshold: float | None) -> bytes:
+        self._check_lengths(batch)
+        with self._thresholded(threshold), self._bounded_memory():
+            storable = [_SURROGATE.sub("\ufffd", text.text) for text in batch]
+            docs = self._nlp.pipe(storable, batch_size=max(1, len(batch)))
+            lines = "".join(self._line(*pair) for pair in zip(batch, docs, strict=True))
+        lines = _LINE_BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", lines)
+        return lines.encode(errors="backslashreplace")  # For a surrogate, that is JSON's escape.
+
+    def _check_lengths(self, batch: list[Text]) -> None:
+        for text in batch:
+            if len(text.text) > self._nlp.max_length:
+                problem = f"longer than the pipeline's limit of {self._nlp.max_length:,} characters"
+                raise InputError(f"{problem}; split the text, or use --lines", text.source)
+
+    def _bounded_memory(self) -> AbstractContextManager[Any]:
+        """spaCy keeps every word that it meets, except those met in a memory zone."""
+        is_full = len(self._nlp.vocab.strings) > self._string_budget
+        return self._nlp.memory_zone() if is_full else nullcontext()
+
+    @contextmanager
+    def _thresholded(self, threshold: float | None) -> Iterator[None]:
+        if threshold is not None and not self._ours:
+            problem = "has no cgcn_ner, so no confidences"
+            raise InputError(f"{problem}; leave out --threshold", self._name)
+        saved = [(pipe, pipe.threshold) for pipe in self._ours if threshold is not None]
+        try:
+            for pipe, _ in saved:
+                pipe.threshold = threshold
+            yield
+        finally:
+            for pipe, own in saved:
+                pipe.threshold = own
+
+    def _line(self, text: Text, doc: Doc) -> str:
+        spans = doc.ents if self._spans_key is None else doc.spans[self._spans_key]
+        record = {"text": text.text, "ents": [self._entity(text, span) for span in spans]}
+        origin: dict[str, Any] = {"source": text.source, "meta": text.kept}
+        record |= {name: value for name, value in origin.items() if value}
+        return json.dumps(record, ensure_ascii=False) + "\n"
+
+    def _entity(self, text: Text, span: Span) -> dict[str, Any]:
+        start, end = span.start_char, span.end_char
+        covered = text.text[start:end]
+        if span.text != _SURROGATE.sub("\ufffd", covered):
+            problem = "the pipeline's tokenizer changes this text, so offsets would be wrong"
+            raise InputError(f"{problem}; use another --model", text.source)
+        confidence = span._.confidence if span.has_extension("confidence") else None
+        return {
+            "start": start,
+            "end": end,
+            "label": span.label_,
+            "text": covered,
+            "confidence": None if confidence is None else round(float(confidence), 4),
+        }
+
+
+def _our_pipes(nlp: Language) -> list[Any]:
+    return [pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == "cgcn_ner"]
+
+
+def _only_spans_key(nlp: Language, ours: list[Any]) -> str | None:
+    """Where the entities are, if the pipeline's one tagger writes to `doc.spans`."""
+    taggers = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
+    return ours[0].spans_key if len(taggers) == len(ours) == 1 else None
+
+
+def _require_gpu(gpu_id: int) -> None:
+    from thinc.api import require_gpu
+
+    try:
+        require_gpu(gpu_id)
+    except (ValueError, RuntimeError) as error:
+        raise InputError(f"cannot use GPU {gpu_id} ({error}); leave out --gpu-id") from None
