@@ -1,6 +1,5 @@
 """The border between thinc and the torch network."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 import numpy as np
 import torch
 from thinc.api import Optimizer, PyTorchShim, get_torch_default_device
-from torch import Tensor
 
 from ..features.inventory import Inventory
 from ..nn.tagger import Tagger
@@ -16,9 +14,7 @@ from . import storage
 from .blueprint import Blueprint
 from .optimizer import FusedAdam, is_adam
 from .passages import Entities, Passages
-
-_BATCH_CELLS = 4096
-_IMPORTING_PROCESS = os.getpid()
+from .predictor import Predictor, padded
 
 
 class TaggerShim(PyTorchShim):
@@ -29,6 +25,7 @@ class TaggerShim(PyTorchShim):
         self.blueprint = blueprint
         self.inventory: Inventory
         self._adam: FusedAdam | None = None
+        self._predictor: Predictor | None = None  # Dropped whenever the weights change
 
     @property
     def is_ready(self) -> bool:
@@ -45,10 +42,7 @@ class TaggerShim(PyTorchShim):
     def install(self, inventory: Inventory, network: Tagger) -> None:
         device = self.device if self.is_ready else get_torch_default_device()
         self.inventory, self._model, self._adam = inventory, network.to(device), None
-        self.weights_changed()
-
-    def weights_changed(self) -> None:
-        pass
+        self._predictor = None
 
     def grow(self, *, labels: Sequence[str] = (), characters: str = "") -> None:
         if labels or characters:
@@ -64,43 +58,29 @@ class TaggerShim(PyTorchShim):
     def round_to_half(self) -> None:
         """Drop precision that makes no difference, so that the weights save in half the space."""
         self.network.half().float()
-        self.weights_changed()
+        self._predictor = None
 
     def find_entities(self, passages: Passages) -> Entities:
-        if os.getpid() != _IMPORTING_PROCESS:
-            torch.set_num_threads(1)  # A forked child hangs on its parent's thread pool.
-        network, found = self.network.eval(), []
-        with torch.no_grad():
-            for positions, features, mask, permissions in self._batches(passages):
-                decoded = network.entities(features, mask, permissions)
-                rows, *fields = (field.cpu().numpy() for field in decoded)
-                found.append(Entities(*fields).shifted(positions[rows, 0]))
-        return Entities.concatenate(found).in_order()
+        predictor = self._predictor = self._predictor or Predictor(self.network)
+        return predictor(self.inventory.encode(passages.text, self.network.reads), passages)
 
     def accumulate_gradient(self, passages: Passages, dropout: float) -> float:
         """Backpropagate the mean loss per passage, and return the summed loss."""
         network, total = self.network.train(), 0.0
-        for _, features, mask, gold in self._batches(passages):
-            loss = network.loss(features, mask, gold, dropout)
+        features = self.inventory.encode(passages.text, network.reads)
+        for _, ids, mask, gold in padded(features, passages, network):
+            loss = network.loss(ids, mask, gold, dropout)
             (loss / len(passages.starts)).backward()
             total += loss.item()
         return total
 
-    def _batches(
-        self, passages: Passages
-    ) -> Iterator[tuple[np.ndarray, dict[str, Tensor], Tensor, Tensor]]:
-        wanted, device = self.network.reads, self.device
-        features = self.inventory.encode(passages.text, wanted)
-        for positions, mask in passages.padded_batches(_BATCH_CELLS):
-            padded = {
-                name: torch.as_tensor(ids[positions], dtype=torch.int64, device=device)
-                for name, ids in {**features, "marks": passages.marks}.items()
-            }
-            marks = padded.pop("marks")
-            yield positions, padded, torch.as_tensor(mask, device=device), marks
+    def to_device(self, device_type: str, device_id: int) -> None:
+        if self.is_ready:
+            super().to_device(device_type, device_id)
+            self._adam = self._predictor = None
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        self.weights_changed()
+        self._predictor = None
         if not is_adam(optimizer):
             super().finish_update(optimizer)
             return
@@ -116,12 +96,12 @@ class TaggerShim(PyTorchShim):
         if self._adam is None or (self.id, "averaged") not in params:
             yield
             return
-        self.weights_changed()
+        self._predictor = None
         try:
             with self._adam.averaged():
                 yield
         finally:
-            self.weights_changed()
+            self._predictor = None
 
     def to_bytes(self) -> bytes:
         return storage.pack(self.inventory, self.network.state_dict()) if self.is_ready else b""

@@ -78,7 +78,8 @@ class Lattice:
         weights[1:] *= self.between[tags[:-1, :, 0], tags[1:, :, 0]]
         along = weights.log().cumsum(0)
         inner = along[last, rows] - along[first, rows]
-        return (forward[first, rows].log() + inner + backward[last, rows].log()).exp().clamp(max=1)
+        total = forward[first, rows].log() + inner + backward[last, rows].log()
+        return total.exp().nan_to_num().clamp(max=1)
 
 
 class LogPartition(torch.autograd.Function):

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
-from .crf import Decoded, EntityCRF
+from .crf import EntityCRF
 from .embeddings import Embedder
 from .encoders import Encoder
 
 
 class Tagger(nn.Module):
-    """Each feature, `mask`, `gold` and `permissions` have shape (batch, time)."""
+    """Each feature, `mask` and `gold` have shape (batch, time)."""
 
     def __init__(
         self,
@@ -34,8 +34,10 @@ class Tagger(nn.Module):
 
     def forward(self, features: Mapping[str, Tensor], mask: Tensor, dropout: float = 0.0) -> Tensor:
         """A score for each tag: (batch, time, tags)."""
-        hidden = torch.cat([embedder(features) for embedder in self.embedders.values()], dim=2)
-        hidden = _drop(hidden, dropout)
+        return self.score([embed(features) for embed in self.embedders.values()], mask, dropout)
+
+    def score(self, embedded: list[Tensor], mask: Tensor, dropout: float = 0.0) -> Tensor:
+        hidden = _drop(torch.cat(embedded, dim=2), dropout)
         for encoder in self.encoders:
             hidden = encoder(hidden, mask)
         return self.output(_drop(hidden, dropout))
@@ -44,15 +46,10 @@ class Tagger(nn.Module):
         self, features: Mapping[str, Tensor], mask: Tensor, gold: Tensor, dropout: float
     ) -> Tensor:
         """Negative log-likelihood and the Laplacian term, summed over the sentences."""
-        penalty = sum(embedder.penalty(features) for embedder in self._embedders())
+        penalty = sum(embedder.penalty(features) for embedder in self.embedder_list())
         return self.crf.loss(self(features, mask, dropout), gold, mask) + penalty * len(mask)
 
-    def entities(
-        self, features: Mapping[str, Tensor], mask: Tensor, permissions: Tensor
-    ) -> Decoded:
-        return self.crf.entities(self(features, mask), mask, permissions)
-
-    def _embedders(self) -> list[Embedder]:
+    def embedder_list(self) -> list[Embedder]:
         return [module for module in self.embedders.values() if isinstance(module, Embedder)]
 
 

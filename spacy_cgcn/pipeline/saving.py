@@ -46,7 +46,7 @@ def restore(shim: TaggerShim, read: Callable[[str], bytes], source: str | Path) 
         raise
     except RuntimeError as error:
         raise InputError(
-            "the weights do not fit the model in config.cfg; restore the config they were saved with",
+            "the weights do not fit the model in config.cfg; restore their own config",
             source,
         ) from error
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
