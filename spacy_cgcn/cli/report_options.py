@@ -1,0 +1,46 @@
+"""The flags that `cgcn spatial` and `cgcn news` share."""
+
+import argparse
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+
+def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("report").add_argument
+    add("--language", "--lang", choices=["zh", "en"], default="zh", help="of the report (zh)")
+    add("--no-maps", action="store_true", help="leave the maps out")
+    add("--boundaries", type=Path, metavar="GEOJSON", help="draw these shapes, not the built-in")
+
+    # A flag that is not given leaves the default of `Settings`.
+    add = parser.add_argument_group("analysis", argument_default=argparse.SUPPRESS).add_argument
+    add("--level", choices=["province", "city", "custom"], help="custom takes names as they are")
+    add("--periods", metavar="P", help="year, quarter, month, none, or cut dates: 2023-05,2023-09")
+    add("--since", metavar="DATE", help="leave out what is earlier, as 2019 or 2019-03-01")
+    add("--until", metavar="DATE", help="leave out what is later")
+    add("--mainland", action="store_true", help="count 台湾, 香港 and 澳门 apart")
+    add("--absent-as-zero", action="store_true", help="a region without rows has 0, not no data")
+    add("--classes", type=int, metavar="K", help="number of diffusion levels (5)")
+    add("--e2-threshold", type=float, metavar="X", help="E2 above it means dominance (2)")
+    add("--e4-threshold", type=float, metavar="X", help="E4 or E11 above it is too high (1)")
+    add("--no-bridges", dest="bridges", action="store_false", help="give islands no neighbours")
+    add("--shuffles", type=int, metavar="N", help="permutations for Moran's I (999)")
+    add("--seed", type=int, metavar="N", help="of the permutations (0)")
+    add("--fdr", action="store_true", help="correct the hot spots for multiple tests")
+
+
+def report_options(args: argparse.Namespace) -> dict[str, Any]:
+    """Keyword arguments for `write_news_report`. Call it before long work: it checks them."""
+    from ..report.boundaries import read_boundaries
+    from ..spatial import Settings
+
+    given = {field.name for field in fields(Settings)} & vars(args).keys()
+    settings = Settings(**{name: getattr(args, name) for name in given})
+    if args.boundaries:
+        read_boundaries(args.boundaries, settings.level)
+    return {
+        "language": args.language,
+        "maps": not args.no_maps,
+        "boundaries": args.boundaries,
+        "settings": settings,
+    }

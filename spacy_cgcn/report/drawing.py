@@ -1,0 +1,119 @@
+"""The look of every figure, and its two saved forms."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import distribution
+from unicodedata import east_asian_width
+
+import matplotlib.style
+from matplotlib import colormaps, font_manager
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+
+INK, MUTED, RULE = "#1d2733", "#5b6775", "#dfe4ea"
+BLUE, PALE_BLUE, ORANGE, GREEN = "#22629c", "#a5c6e3", "#d1622b", "#2f8f74"
+
+# About as wide as a journal's column or a phone, so the text stays legible in both.
+_WIDTH_INCHES = 4.6
+_DOTS_PER_INCH = 300
+_STYLE = {
+    "font.size": 9.5,
+    "text.color": INK,
+    "text.parse_math": False,
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": MUTED,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": RULE,
+    "grid.linewidth": 0.6,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    # Outlines instead of text, so that a saved SVG needs no Chinese font where it is opened.
+    "svg.fonttype": "path",
+    "svg.hashsalt": "cgcn",
+}
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    caption: str
+    note: str
+    svg: str
+    png: bytes
+
+    def inline(self) -> str:
+        """The SVG as an element of a page that holds others, whose ids it must not share."""
+        element = re.sub(r"<!--.*?-->|<metadata>.*?</metadata>", "", self.svg, flags=re.DOTALL)
+        element = element[element.index("<svg") :]
+        return re.sub(r'( id="|url\(#|href="#)', rf"\g<1>{self.name}-", element)
+
+
+@cache
+def _font_family() -> str:
+    """Noto Sans CJK from the package mplfonts, since many machines have no Chinese font."""
+    path = str(distribution("mplfonts").locate_file("mplfonts/fonts/NotoSansCJKsc-Regular.otf"))
+    font_manager.fontManager.addfont(path)
+    return font_manager.FontProperties(fname=path).get_name()
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Figures are made and saved inside this; the caller's own settings come back after it."""
+    style = _STYLE | {"font.family": [_font_family(), "DejaVu Sans"]}
+    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # An emoji in a name.
+        yield
+
+
+def new_axes(height: float = 3.4) -> Axes:
+    return Figure((_WIDTH_INCHES, height), layout="constrained").add_subplot()
+
+
+def picture(drawn: Axes | Figure, name: str, caption: str, note: str) -> Picture:
+    figure = drawn.get_figure(root=True)
+    assert figure is not None
+    svg, png = io.StringIO(), io.BytesIO()
+    figure.savefig(svg, format="svg", metadata={"Date": None})
+    figure.set_layout_engine("none")
+    figure.savefig(png, format="png", dpi=_DOTS_PER_INCH)
+    return Picture(name, caption, note, svg.getvalue(), png.getvalue())
+
+
+def level_colours(levels: int) -> list[str]:
+    """Light to dark, so that they keep their order in grey."""
+    ramp = colormaps["YlGnBu"]
+    return [to_hex(ramp(0.13 + 0.72 * k / max(levels - 1, 1))) for k in range(levels)]
+
+
+def short(text: str, width: int = 28) -> str:
+    """One printable line of at most `width` columns; a Chinese character takes two."""
+    line = "".join(filter(str.isprintable, " ".join(text[:200].split())))
+    for end, character in enumerate(line):
+        width -= 2 if east_asian_width(character) in "WF" else 1
+        if width < 0:
+            return line[: end - 1] + "…"
+    return line
+
+
+def bars(labels: Sequence[str], values: Sequence[float], texts: Sequence[str]) -> Axes:
+    """Horizontal bars, the first on top, each with its value written beside it."""
+    axes = new_axes()
+    axes.bar_label(axes.barh(range(len(values)), values, 0.68, color=BLUE), texts, padding=3)
+    axes.set_yticks(range(len(labels)), [short(label) for label in labels], color=INK)
+    spare = max(5 - len(values), 0) / 2
+    axes.set(ylim=(len(values) - 0.4 + spare, -0.6 - spare), xticks=[])
+    axes.set_xlim(0, 1.16 * max(values) or 1)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    return axes

@@ -1,0 +1,92 @@
+// The table of competitions and the reader. Users' text only ever becomes text nodes.
+"use strict";
+
+const PAGE_ROWS = 20;
+const byId = (id) => document.getElementById(id);
+const { events, labels, words } = JSON.parse(byId("event-data").textContent);
+const fold = (text) => text.normalize("NFKC").toLowerCase();
+const terms = () => fold(byId("search").value).split(/\s+/).filter(Boolean);
+let rowLimit = PAGE_ROWS;
+
+for (const event of events) {
+  const titles = event.articles.map((article) => article.title);
+  event.searched = fold([event.name, event.place, event.dates, event.details, ...titles].join(" "));
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function mark(label, text) {
+  const made = element("mark", { title: labels[label] }, text);
+  made.style.setProperty("--hue", (45 + label * 137.5) % 360);
+  return made;
+}
+
+function highlighted(article) {
+  const characters = Array.from(article.text); // Offsets count code points, not UTF-16 units.
+  let position = 0;
+  const take = (count) => characters.slice(position, (position += count)).join("");
+  const body = element("p", {});
+  for (let k = 0; k < article.marks.length; k += 3) {
+    const [gap, length, label] = article.marks.slice(k, k + 3);
+    body.append(take(gap), mark(label, take(length)));
+  }
+  body.append(take(characters.length), article.cut ? words.shortened : "");
+  return body;
+}
+
+function articleEntry(article) {
+  const reprints = article.reprints ? words.reprinted.replace("#", article.reprints) : "";
+  const facts = element("small", {}, [article.date, reprints].filter(Boolean).join(" · "));
+  const entry = element("details", {}, element("summary", {}, article.title || words.untitled, facts));
+  const fill = () => {
+    entry.append(highlighted(article));
+    const link = { href: article.url, target: "_blank", rel: "noopener noreferrer" };
+    if (article.url) entry.append(element("a", link, words.original));
+  };
+  entry.addEventListener("toggle", fill, { once: true });
+  return entry;
+}
+
+function read(event) {
+  const wanted = terms();
+  const matches = (article) => Number(wanted.every((term) => fold(article.title).includes(term)));
+  const entries = [...event.articles].sort((a, b) => matches(b) - matches(a)).map(articleEntry);
+  entries[0].open = true;
+  byId("reader-title").textContent = event.name;
+  byId("reader-details").textContent = [event.place, event.dates].filter(Boolean).join(" · ");
+  byId("reader-articles").replaceChildren(...entries);
+  byId("reader").showModal();
+  byId("reader").scrollTop = 0;
+}
+
+function row(event) {
+  const opener = element("button", { onclick: () => read(event) }, event.name);
+  const text = (...children) => element("td", { className: "text" }, ...children);
+  const name = text(opener, element("small", {}, event.details));
+  const counts = event.counts.map((count) => element("td", {}, count.toLocaleString("en")));
+  return element("tr", {}, name, text(event.place), text(event.dates), ...counts);
+}
+
+function show() {
+  const wanted = terms();
+  const found = events.filter((event) => wanted.every((term) => event.searched.includes(term)));
+  byId("event-table").tBodies[0].replaceChildren(...found.slice(0, rowLimit).map(row));
+  byId("found").textContent = words.count.replace("#", found.length);
+  byId("no-match").hidden = found.length > 0;
+  byId("more").hidden = found.length <= rowLimit;
+}
+
+byId("search").addEventListener("input", () => {
+  rowLimit = PAGE_ROWS;
+  show();
+});
+byId("more").addEventListener("click", () => {
+  rowLimit *= 3;
+  show();
+});
+byId("reader-labels").append(...labels.map((name, label) => mark(label, name)));
+show();

@@ -1,0 +1,115 @@
+"""Putting a report together, and its files in place."""
+
+import json
+import os
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..errors import InputError
+from ..progress import progress
+from ..spatial import Study
+from ..tables import write_csv
+from .basemap import lay_out
+from .boundaries import built_in_boundaries, read_boundaries
+from .charts import study_charts
+from .drawing import Picture, house_style
+from .findings import findings
+from .grids import study_grids
+from .map_pictures import map_pictures
+from .maps import study_maps
+from .methods import methods, volume_name
+from .page import Content, Coverage, render
+from .wording import Wording
+
+
+def write_report(
+    study: Study,
+    folder: str | Path,
+    *,
+    language: str = "zh",
+    maps: bool = True,
+    boundaries: str | Path | None = None,
+) -> Path:
+    """Write report.html, spatial.json, figures/ and tables/ into `folder`; return the page's path.
+
+    `boundaries` is a GeoJSON file to draw in place of the built-in shapes.
+    """
+    words = Wording(language, study.settings.level)
+    return write(study, Path(folder), words, maps=maps, boundaries=boundaries)
+
+
+def write(
+    study: Study,
+    folder: Path,
+    words: Wording,
+    *,
+    maps: bool,
+    boundaries: str | Path | None,
+    coverage: Coverage | None = None,
+) -> Path:
+    if folder.is_file():
+        raise InputError("a file, not a folder; choose another place for the report", folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    # Everything is made aside first, so that a failure leaves an earlier report as it was.
+    with house_style(), TemporaryDirectory(prefix=".report.", dir=folder) as scratch:
+        _save(_compose(study, words, maps, boundaries, coverage), Path(scratch))
+        for draft in sorted(Path(scratch).rglob("*.*"), key=lambda path: path.suffix == ".html"):
+            target = folder / draft.relative_to(scratch)
+            target.parent.mkdir(exist_ok=True)
+            os.replace(draft, target)
+    return folder / "report.html"
+
+
+def _compose(
+    study: Study,
+    words: Wording,
+    maps: bool,
+    boundaries: str | Path | None,
+    coverage: Coverage | None,
+) -> Content:
+    level, of_news = study.settings.level, coverage is not None
+    basemap = source = None
+    if maps and level != "custom" and study.overall.total:
+        own = boundaries and read_boundaries(Path(boundaries), level)
+        basemap = lay_out(own or built_in_boundaries(level), level)
+        source = "own" if own else "built_in"
+    volume = words("volume.news") if of_news else volume_name(study, words)
+    return Content(
+        study=study,
+        words=words,
+        volume_name=volume,
+        findings=findings(study, words, of_news=of_news),
+        methods=methods(study, words, of_news=of_news, boundaries=source),
+        charts=study_charts(study, words, volume),
+        grids=study_grids(study, words),
+        maps=study_maps(study, basemap, words, volume) if basemap else [],
+        basemap=basemap,
+        coverage=coverage,
+    )
+
+
+def _pictures(content: Content) -> Iterator[Picture]:
+    yield from content.coverage.pictures if content.coverage else []
+    yield from content.charts
+    if content.basemap:
+        for shown in content.maps:
+            yield from map_pictures(shown, content.basemap, content.words)
+
+
+def _save(content: Content, folder: Path) -> None:
+    (folder / "figures").mkdir()
+    for picture in progress(_pictures(content), "drawing", unit="figures"):
+        _write_text(folder / "figures" / f"{picture.name}.svg", picture.svg)
+        (folder / "figures" / f"{picture.name}.png").write_bytes(picture.png)
+    for grid in chain(content.grids, content.coverage.grids if content.coverage else []):
+        write_csv(folder / "tables" / f"{grid.name}.csv", grid.header, grid.rows)
+    numbers = json.dumps(content.study.to_dict(), ensure_ascii=False, allow_nan=False, indent=1)
+    _write_text(folder / "spatial.json", numbers + "\n")
+    _write_text(folder / "report.html", render(content))
+
+
+def _write_text(path: Path, text: str) -> None:
+    # A file name that is not Unicode, or half an emoji in an article, becomes a question mark.
+    path.write_bytes(text.encode(errors="replace"))

@@ -1,0 +1,8 @@
+"""How a volume spreads over China's provinces or cities. Needs neither spaCy nor torch."""
+
+from .pattern import Pattern
+from .settings import Settings
+from .study import Study, analyse
+from .table.reading import Layout, analyse_table
+
+__all__ = ["Layout", "Pattern", "Settings", "Study", "analyse", "analyse_table"]

@@ -1,0 +1,126 @@
+"""A table's dates, as spans of days: 2023, 2023Q2, 2023年4月, 4月12日, 12/4/2023, 45028."""
+
+import re
+import unicodedata
+from calendar import monthrange
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from ..errors import InputError
+
+NO_YEAR = 4  # A leap year that no table is about.
+DATE_ORDERS = ("ymd", "dmy", "mdy")
+
+_TIME_OF_DAY = re.compile(
+    r"[T\s]*(?:[上下]午\s*)?\d?\d[:：时点]\d\d分?(?::?\d\d秒?(?:[.,]\d+)?)?(?:\s*[AaPp][Mm])?"
+    r"(?:\s*(?:Z|UTC|GMT|CST))?(?:\s*[+-]\d\d:?\d\d(?![-/\d]))?"
+)
+_EPOCH = re.compile(r"(1\d{9})(?:\d{3})?(?:\.\d+)?")
+_BEIJING_SECONDS = 8 * 3600
+_MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MONTHS = _MONTH_NAMES.split()
+_MONTH = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
+_YEAR = r"(?P<y>(?:1[89]|2[01])\d\d)"
+_WEEKDAY = re.compile(
+    r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[,.]?|\(?(星期|周)[一二三四五六日天]\)?"
+)
+_NUMERALS = "一 二 三 四 五 六 七 八 九 十 十一 十二"
+_NUMERAL = re.compile(r"(十[一二]?|[一二三四五六七八九])(?=月|季)")
+# A range or an alternative counts as the first date that it names.
+_REST = r"(?:\s*(?:[~—–至到或、]|-(?<=[日月年]-)|\s-\s|[上中下]旬|初|底).*)?"
+_FORMS = [
+    re.compile(form + _REST)
+    for form in (
+        rf"{_YEAR}(?P<s>[-/. _]) ?(?P<m>\d\d?)(?:(?P=s) ?(?P<d>\d\d?))?\.?",
+        rf"(?:{_YEAR} ?年 ?)?(?P<m>\d\d?) ?月份?(?: ?(?P<d>\d\d?) ?[日号]?(?:-\d\d?日)?)?",
+        rf"{_YEAR}(?:年度?|(?P<m>\d\d)(?P<d>\d\d)?)?",
+        rf"(?:{_YEAR}[-年 ]*)?(?:q|第(?=\d季)|(?=\d季))(?P<q>[1-4])(?:季度?)?",
+        rf"q(?P<q>[1-4])[- /]{_YEAR}",
+        rf"(?P<m>\d\d?)[-/]{_YEAR}",
+        rf"(?:{_DAY}[- /.]*)?{_MONTH}(?:[- /,]+{_YEAR})?",
+        rf"{_DAY}[- ]{_MONTH}[- ](?P<y>\d\d)",
+        rf"{_MONTH} ?{_DAY}(?:[, ]+{_YEAR})?",
+    )
+]
+_UNORDERED = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d?)")
+_EXCEL_SERIAL = re.compile(r"([345]\d{4})(?:\.\d+)?")
+
+
+class Span(NamedTuple):
+    first: date
+    last: date
+
+
+def without_time(cell: str) -> str:
+    """The cell's date alone, so that a million timestamps become a few thousand days."""
+    if cell[10:11] in (" ", "T") and cell[4] == "-" == cell[7] and cell[13:14] == ":":
+        return cell[:10]
+    if len(cell) > 60:
+        return cell
+    if seconds := _EPOCH.fullmatch(cell):
+        return str(date(1970, 1, 1) + timedelta(seconds=int(seconds[1]) + _BEIJING_SECONDS))
+    return _TIME_OF_DAY.sub("", cell)
+
+
+def read_date(cell: str, order: str = "ymd") -> Span | None:
+    """`order` settles forms such as 01/02/2024, and no others."""
+    text = _tidy(cell)
+    if parts := _UNORDERED.fullmatch(text):
+        fields = dict(zip(order, parts.group(1, 3, 4), strict=True))
+        return _span(**fields) if len(fields["y"]) > 1 else None
+    if serial := _EXCEL_SERIAL.fullmatch(text):
+        day = date(1899, 12, 30) + timedelta(int(serial[1]))
+        return Span(day, day)
+    match = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
+    return _span(**match.groupdict()) if match else None
+
+
+def read_dates(cells: Sequence[str], order: str | None = None) -> list[Span | None]:
+    """A column's dates. Day-first or month-first is decided for the column as a whole."""
+    if order is None:
+        order = _evident_order([cell for cell in cells if _UNORDERED.fullmatch(_tidy(cell))])
+    # 2023.1 beside 2023.11 could be October, from a spreadsheet that dropped the zero.
+    if {cell.strip()[4:] for cell in cells} & {".1", ".10", ".11", ".12"} in _LOST_OCTOBER:
+        raise InputError("dates such as 2023.1 can be January or October; write them as 2023-01")
+    return [read_date(cell, order) for cell in cells]
+
+
+_LOST_OCTOBER = ({".1", ".11"}, {".1", ".11", ".12"})
+
+
+def _evident_order(cells: Sequence[str]) -> str:
+    readings = {order: [read_date(cell, order) for cell in cells] for order in DATE_ORDERS}
+    fewest_failures = min(spans.count(None) for spans in readings.values())
+    best, *rivals = (o for o in DATE_ORDERS if readings[o].count(None) == fewest_failures)
+    for rival in rivals:
+        for cell, one, other in zip(cells, readings[best], readings[rival], strict=True):
+            if one != other:
+                orders = " or ".join([best, *rivals])
+                raise InputError(f"the date {cell!r} is ambiguous; give --date-order {orders}")
+    return best
+
+
+def _tidy(cell: str) -> str:
+    text = without_time(unicodedata.normalize("NFKC", cell[:100]).strip().lstrip("'")).lower()
+    text = _NUMERAL.sub(lambda numeral: str(_NUMERALS.split().index(numeral[1]) + 1), text)
+    return " ".join(_WEEKDAY.sub("", text).split()).removesuffix(".0").rstrip(",")
+
+
+def _span(**fields: str | None) -> Span | None:
+    y, m, d, q = map(fields.get, "ymdq")
+    year = NO_YEAR if not y else int(y) if len(y) == 4 else 1970 + (int(y) - 70) % 100
+    if m:
+        first = last = _MONTHS.index(m) + 1 if m in _MONTHS else int(m)
+    else:
+        first, last = (3 * int(q) - 2, 3 * int(q)) if q else (1, 12)
+    try:
+        days = (int(d), int(d)) if d else (1, monthrange(year, last)[1])
+        return Span(date(year, first, days[0]), date(year, last, days[1]))
+    except ValueError:
+        return None
+
+
+def written(day: date) -> str:
+    return day.isoformat().removeprefix(f"{NO_YEAR:04}-")

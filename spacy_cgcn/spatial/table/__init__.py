@@ -1,0 +1,1 @@
+"""From a CSV or xlsx file to records."""

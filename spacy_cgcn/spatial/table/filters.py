@@ -1,0 +1,33 @@
+"""Rows that the user, or the layout of a Baidu export, leaves out."""
+
+from collections.abc import Iterable, Sequence
+
+from ...errors import InputError
+from ...tables.header import fold
+from ..records import Column, Mask
+
+_ALL_DEVICES = {"all", "整体", "全部", "pc+移动", "pc+mobile", "pc+wise", "整体趋势"}
+_ONE_DEVICE = {"pc", "mobile", "wise", "移动", "pc端", "移动端", "pc趋势", "移动趋势"}
+
+
+def unwanted_rows(column: Column, wanted: str | Sequence[str]) -> dict[str, Mask]:
+    values = [wanted] if isinstance(wanted, str) else wanted
+    folded = [fold(label) for label in column.labels]
+    for value in values:
+        if fold(value) not in folded:
+            problem = f"no row has {value!r} under {column.name!r}"
+            raise InputError(f"{problem}; choose among: {', '.join(column.labels[:20])}")
+    accepted = set(map(fold, values))
+    rows = column.spread([label not in accepted for label in folded])
+    return {f"{column.name} ≠ {', '.join(values)}": rows}
+
+
+def device_rows(columns: Iterable[Column]) -> dict[str, Mask]:
+    """Baidu gives PC, mobile and their sum as three rows; only the sum is kept."""
+    for column in columns:
+        if len(column.labels) < 10:
+            labels = {fold(label): label for label in column.labels if label.strip()}
+            whole = labels.keys() & _ALL_DEVICES
+            if whole and labels.keys() - whole and labels.keys() - whole <= _ONE_DEVICE:
+                return unwanted_rows(column, [labels[name] for name in sorted(whole)])
+    return {}

@@ -1,0 +1,80 @@
+"""What a table's volume is: a count of rows, a sum, or the mean of an index."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import InputError
+from ...tables.header import fold
+from ..concentration import Volumes
+from ..dates import read_date
+from ..numbers import VOLUME_RANGE, is_volume, read_numbers
+from ..records import Column, Mask
+from . import roles
+
+_INDEX = re.compile(r"指数|index")
+_AMOUNT = re.compile(
+    r".*([数量额次值]|人口|转发|点赞|评论|阅读|count|volume|value|total|amount|num|number|s)(\(.*\))?|n"
+)
+
+
+def is_panel(places: Column, others: Sequence[Column | None], rows: Mask) -> bool:
+    """Whether a row is a region's figure for a date, and not one event among many."""
+    filled = rows & places.spread([bool(label.strip()) for label in places.labels])
+    keys = np.zeros(int(filled.sum()), dtype=np.int64)
+    for column in filter(None, others):
+        combined = keys * len(column.labels) + column.codes[filled]
+        keys = np.unique(combined, return_inverse=True)[1]
+    cells = len(np.unique(keys * len(places.labels) + places.codes[filled]))
+    grid = len(np.unique(keys)) * len(np.unique(places.codes[filled]))
+    return cells >= 0.99 * len(keys) and cells > grid / 2
+
+
+def is_even(places: Column, rows: Mask) -> bool:
+    """Whether the regions have the same number of rows, so that counting would say nothing."""
+    counts = np.bincount(places.codes[rows])
+    counts = counts[counts > 0]
+    return len(counts) > 1 and counts.min() == counts.max()
+
+
+def find_values(numeric: Sequence[Column], *, countable: bool) -> list[Column]:
+    """No column, if the rows are to be counted."""
+    announced = roles.named(numeric, (*roles.VALUE_NAMES, "index"))
+    if len(announced) == 1:
+        return announced
+    if countable and not announced:
+        return []
+    if len(numeric) > 1:
+        remedy = "name one or more with --value, take them all with --value all"
+        raise InputError(
+            f"several columns hold numbers ({roles.listed(numeric)}); {remedy}, "
+            "or count rows with --aggregate count"
+        )
+    return list(numeric)
+
+
+def is_index(values: Sequence[Column], times: Column | None, *, keywords_only: bool) -> bool:
+    """Whether the values are Baidu's or another index, which is averaged rather than added.
+
+    A wide export says so only by its shape: places, days, and a column for each keyword.
+    """
+    headings = [fold(column.name) for column in values]
+    if any(map(_INDEX.search, headings)):
+        return True
+    if not times or not keywords_only or all(map(_AMOUNT.fullmatch, headings)):
+        return False
+    spans = [read_date(times.labels[0], order) for order in roles.DATE_ORDERS]
+    return any(span and span.first == span.last for span in spans)
+
+
+def read_values(column: Column, rows: Mask, lines: Sequence[int], path: Path) -> Volumes:
+    """NaN for a blank. A cell that is no volume is refused if it stands in one of `rows`."""
+    numbers = read_numbers(column.labels)
+    faulty = column.spread([n is None or not (n != n or is_volume(n)) for n in numbers])
+    if (faulty & rows).any():
+        row = int(np.argmax(faulty & rows))
+        problem = f"{column.labels[column.codes[row]][:40]!r} under {column.name!r} is no volume"
+        raise InputError(f"{problem}; write {VOLUME_RANGE}, or leave it blank", path, lines[row])
+    return np.where(faulty, np.nan, column.spread(numbers, float))
