@@ -1,7 +1,7 @@
 """Boundaries laid out in a frame: Albers equal-area kilometres, with the South China Sea inset."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -13,18 +13,27 @@ from .boundaries import Boundaries
 Line = NDArray[np.float64]  # (points, 2): kilometres from the frame's top left corner
 
 WIDTH, HEIGHT = 5260, 4200
-INSET = (4560, 3390, 680, 790)  # left, top, width, height
+INSET = (4560, 3360, 680, 820)  # left, top, width, height
 DOTS = ("香港", "澳门")  # Too small to show a colour.
 
 _WEST, _NORTH = -2680, 5990
-_SEA = (2680, 3300, 4788, 5749)  # The part of the plane that the inset shows.
+_SEA = (2680, 3300, 4788, 5842)  # The part of the plane that the inset shows.
 _TOLERANCE_KM = 4
 _EARTH_KM = 6371.0088
 _PARALLELS, _MERIDIAN = np.radians([25, 47]), 105
 _LABEL_SHIFTS = {
     "香港": (190, 70), "澳门": (-30, 130), "上海": (200, 0), "天津": (170, 40), "北京": (-20, -100),
-    "台湾": (220, 0), "海南": (240, 20), "河北": (0, 40), "广东": (20, -30),
+    "台湾": (230, -90), "海南": (240, 20), "河北": (0, 40), "广东": (20, -30),
 }  # fmt: skip
+
+
+class Label(NamedTuple):
+    """`ground` is the region under the text, which can be a neighbour, or nothing at sea."""
+
+    name: str
+    x: int
+    y: int
+    ground: str | None
 
 
 @dataclass(frozen=True)
@@ -33,7 +42,7 @@ class Basemap:
 
     rings: dict[str, list[Line]]
     lines: list[Line]
-    labels: dict[str, Line]
+    labels: list[Label]
     built_in: bool
 
 
@@ -59,9 +68,23 @@ def lay_out(boundaries: Boundaries, level: str) -> Basemap:
     return Basemap(
         rings={name: outlines for name, outlines in rings.items() if outlines},
         lines=[line for geometry in boundaries.lines for line in _framed(geometry)],
-        labels={name: points[name] + _LABEL_SHIFTS.get(name, (0, 0)) for name in labelled},
+        labels=[_label(name, points[name], rings) for name in labelled],
         built_in=boundaries.built_in,
     )
+
+
+def _label(name: str, point: Line, rings: dict[str, list[Line]]) -> Label:
+    x, y = map(int, point + _LABEL_SHIFTS.get(name, (0, 0)))
+    if name not in _LABEL_SHIFTS:
+        return Label(name, x, y, name)
+    grounds = (
+        region
+        for region, outlines in rings.items()
+        if any(
+            len(ring) > 20 and shapely.contains_xy(shapely.Polygon(ring), x, y) for ring in outlines
+        )
+    )
+    return Label(name, x, y, next(grounds, None))
 
 
 def _framed(geometry: Any) -> list[Line]:

@@ -115,7 +115,7 @@ def _trend(periods: dict[str, Pattern], words: Wording) -> Picture | None:
         if any(value is not None for value in values):
             size, label = 4 if len(periods) < 30 else 1.5, words(f"column.{key}")
             axes.plot(np.array(values, float), color=colour, marker=marker, ms=size, label=label)
-    label_sparsely(axes, [words.period(label).replace("~", "\n~") for label in periods])
+    label_sparsely(axes, [words.period(label).replace(" – ", "\n– ") for label in periods])
     axes.grid(axis="y")
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
     return _finish(axes, "trend", words)

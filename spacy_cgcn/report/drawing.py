@@ -63,8 +63,10 @@ class Picture:
 def _font_family() -> str:
     """Noto Sans CJK from the package mplfonts, since many machines have no Chinese font."""
     path = str(distribution("mplfonts").locate_file("mplfonts/fonts/NotoSansCJKsc-Regular.otf"))
-    font_manager.fontManager.addfont(path)
-    return font_manager.FontProperties(fname=path).get_name()
+    # Under a name of its own, so that a system font of the same name never changes a figure.
+    font = font_manager.FontEntry(path, "spacy-cgcn Noto Sans CJK", size="scalable")
+    font_manager.fontManager.ttflist.append(font)
+    return font.name
 
 
 @contextmanager
@@ -108,11 +110,10 @@ def short(text: str, width: int = 28) -> str:
 
 def bars(labels: Sequence[str], values: Sequence[float], texts: Sequence[str]) -> Axes:
     """Horizontal bars, the first on top, each with its value written beside it."""
-    axes = new_axes()
+    axes = new_axes(height=min(0.3 + 0.42 * len(values), 3.4))
     axes.bar_label(axes.barh(range(len(values)), values, 0.68, color=BLUE), texts, padding=3)
     axes.set_yticks(range(len(labels)), [short(label) for label in labels], color=INK)
-    spare = max(5 - len(values), 0) / 2
-    axes.set(ylim=(len(values) - 0.4 + spare, -0.6 - spare), xticks=[])
+    axes.set(ylim=(len(values) - 0.4, -0.6), xticks=[])
     axes.set_xlim(0, 1.16 * max(values) or 1)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

@@ -61,7 +61,7 @@ def _draw(axes: Axes, panel: Panel, basemap: Basemap, paths: list[Path], words: 
     axes.text(left + width - 20, top + height - 30, words("map.inset"), ha="right", size=6 * size)
     if panel.title:
         axes.text(
-            WIDTH * 0.44, 500, panel.title.replace("~", "\n~"), ha="center", size=8, va="center"
+            WIDTH * 0.44, 500, panel.title.replace(" – ", "\n– "), ha="center", size=8, va="center"
         )
     else:
         _label(axes, panel, basemap, words)
@@ -72,9 +72,10 @@ def _draw(axes: Axes, panel: Panel, basemap: Basemap, paths: list[Path], words: 
 
 def _label(axes: Axes, panel: Panel, basemap: Basemap, words: Wording) -> None:
     size = 7 if words.language == "zh" else 5.5
-    for name, (x, y) in basemap.labels.items():
-        label = axes.text(x, y, words.region(name), size=size, ha="center", va="center")
-        label.set_path_effects([withStroke(linewidth=1.4, foreground="white")])
+    for label in basemap.labels:
+        colour, halo = panel.label_colours(label)
+        text = axes.text(label.x, label.y, words.region(label.name), ha="center", va="center")
+        text.set(size=size, color=colour, path_effects=[withStroke(linewidth=1.4, foreground=halo)])
 
 
 def _legend(figure: Figure, shown: Map, words: Wording) -> None:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from matplotlib.colors import to_rgb
+
 from ..spatial import Pattern, Study
 from ..spatial.ellipse import outline
-from .basemap import Basemap, Line, project
-from .drawing import level_colours
+from .basemap import Basemap, Label, Line, project
+from .drawing import INK, level_colours
 from .grids import level_ranges
 from .wording import Wording, amount, percent, probability
 
@@ -24,6 +26,12 @@ class Panel:
     tips: dict[str, str]
     ellipse: Line | None = None
     centre: Line | None = None
+
+    def label_colours(self, label: Label) -> tuple[str, str]:
+        """Of the text, and of the halo that keeps it legible where it crosses a border."""
+        ground = self.fills.get(label.ground, NO_DATA) if label.ground else _WHITE
+        red, green, blue = to_rgb(ground)
+        return _WHITE if 0.3 * red + 0.59 * green + 0.11 * blue < 0.5 else INK, ground
 
 
 @dataclass(frozen=True)

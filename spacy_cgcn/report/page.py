@@ -69,7 +69,8 @@ def render(content: Content) -> str:
 
 def _subtitle(content: Content) -> str:
     source, words = content.study.source, content.words
-    dates = words("page.dates", first=source.first_date, last=source.last_date)
+    first, last = (words.period(day or "") for day in (source.first_date, source.last_date))
+    dates = words("page.dates", first=first, last=last)
     regions = words("page.regions", n=amount(content.study.overall.n))
     parts = [source.name, content.volume_name, dates if source.first_date else "", regions]
     return " · ".join(filter(None, parts))

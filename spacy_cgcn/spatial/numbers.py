@@ -16,6 +16,7 @@ _NUMBER = re.compile(
 )
 _EXPONENTS = {"": 0, "k": 3, "万": 4, "w": 4, "亿": 8, "万亿": 12}
 _WITH_POINT = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([,' ]\d{3})+)(\.\d*)?")
+_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _WITH_COMMA = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?")
 
 
@@ -36,6 +37,15 @@ def read_numbers(cells: Sequence[str]) -> list[float | None]:
     return [
         _read(odd.get(cell, cell), comma) if comma or cell in odd else float(cell) for cell in cells
     ]
+
+
+def thousands_or_decimal(cells: Sequence[str]) -> str | None:
+    """A cell such as 1.324, if every point is like it and the whole numbers are far larger."""
+    pointed = [cell for cell in cells if "." in cell]
+    if not pointed or not all(map(_THOUSANDS_POINT.fullmatch, pointed)):
+        return None
+    whole = [float(cell) for cell in cells if cell.isdecimal()]
+    return pointed[0] if whole and min(map(float, pointed)) * 10 < max(whole) < 1000 else None
 
 
 def _is_plain(cell: str) -> bool:

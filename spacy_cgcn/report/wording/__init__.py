@@ -33,15 +33,22 @@ class Wording:
         return self._texts["entity"].get(label, label)
 
     def period(self, label: str) -> str:
-        month = re.fullmatch(r"M(\d\d)", label)
-        return self("page.months").split()[int(month[1]) - 1] if month else label
+        """A period's label or a date. Without a year, digits alone would be hard to read."""
+        if "~" in label:
+            return " – ".join(map(self.period, label.split("~")))
+        if not (yearless := re.fullmatch(r"M?(\d\d)(?:-(\d\d))?", label)):
+            return label
+        month = self("page.months").split()[int(yearless[1]) - 1]
+        return self("page.day", month=month, day=int(yearless[2])) if yearless[2] else month
 
-    def series(self, items: Iterable[str], limit: int = 6) -> str:
+    def series(self, items: Iterable[str], limit: int = 6, *, conjoined: bool = False) -> str:
         shown = list(islice(items, limit + 1))
+        if conjoined and 1 < len(shown) <= limit:
+            shown[-2:] = [self("page.and").join(shown[-2:])]
         return self("page.comma").join(shown[:limit]) + self("page.etc") * (len(shown) > limit)
 
     def regions(self, names: Iterable[str], limit: int = 6) -> str:
-        return self.series(map(self.region, names), limit)
+        return self.series(map(self.region, names), limit, conjoined=True)
 
     def sentences(self, parts: Iterable[str]) -> str:
         return self("page.space").join(filter(None, parts))

@@ -1,36 +1,24 @@
 """Tables with a column for each year, or for each region, turned into one row per number."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ...tables import Table
 from ..dates import read_date
-from ..places import Place, Unplaced, resolve
-
-REGION, TIME, VALUE = "region", "time", "value"
+from ..places import Unplaced, resolve
 
 
 def lengthened(table: Table) -> Table | None:
     """None if the header holds neither places nor dates."""
-    for name, belongs, least in ((REGION, _is_place, 3), (TIME, read_date, 2)):
-        spread = [k for k, heading in enumerate(table.columns) if belongs(heading)]
-        if len(spread) >= max(least, len(table.columns) / 2):
-            return _unpivot(table, name, _with_unresolved(table, spread, belongs))
-    return None
+    places = [k for k, heading in enumerate(table.columns) if _is_place(heading)]
+    if len(places) >= max(3, len(table.columns) / 2):
+        # A misspelt name among the provinces is a place too, to be counted apart.
+        return _unpivot(table, "region", list(range(places[0], places[-1] + 1)))
+    dates = [k for k, heading in enumerate(table.columns) if read_date(heading)]
+    return _unpivot(table, "time", dates) if len(dates) > 1 else None
 
 
 def _is_place(heading: str) -> bool:
-    place = resolve(heading)
-    return len(heading) > 1 and (isinstance(place, Place) or place is Unplaced.NATIONAL)
-
-
-def _with_unresolved(
-    table: Table, spread: list[int], belongs: Callable[[str], object]
-) -> list[int]:
-    """A heading such as 海外 among the provinces is a place too, to be counted apart."""
-    if belongs is not _is_place:
-        return spread
-    abroad = [k for k, name in enumerate(table.columns) if resolve(name) is Unplaced.ABROAD]
-    return sorted({*range(spread[0], spread[-1] + 1), *abroad})
+    return len(heading) > 1 and resolve(heading) is not Unplaced.UNRESOLVED
 
 
 def _unpivot(table: Table, name: str, spread: list[int]) -> Table:
@@ -42,4 +30,4 @@ def _unpivot(table: Table, name: str, spread: list[int]) -> Table:
             for k in spread:
                 yield line, [*shared, table.columns[k], cells[k]]
 
-    return Table(table.path, [*(table.columns[k] for k in fixed), name, VALUE], rows())
+    return Table(table.path, [*(table.columns[k] for k in fixed), name, "value"], rows())

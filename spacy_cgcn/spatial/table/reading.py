@@ -98,8 +98,7 @@ class _Reader:
         panel = values.is_panel(places, [times, groups], rows)
         numeric = roles.numeric(self._spare)
         chosen = self._values(numeric, countable=not (panel or values.is_even(places, rows)))
-        keywords_only = panel and len(numeric) == len(self._spare)
-        is_index = values.is_index(chosen, times, keywords_only=keywords_only)
+        is_index = values.is_index(chosen, times, panel=panel)
         return Records(
             name=self._path.name,
             places=places,

@@ -97,7 +97,10 @@ def find_places(columns: Sequence[Column], level: str) -> Column:
     # A column of codes beside the names says nothing new.
     candidates = [c for c in candidates if not _CODE_HEADING.search(fold(c.name))] or candidates
     provinces, cities = named(candidates, PROVINCE_NAMES), named(candidates, CITY_NAMES)
-    if len(provinces) == len(cities) == 1 and len(candidates) == 2:
+    others = (
+        len(candidates) - len(named(candidates, ("区县", "县", "区", "district", "county"))) - 2
+    )
+    if len(provinces) == len(cities) == 1 and not others:
         return _joined(provinces[0], cities[0], _address) if level == "city" else provinces[0]
     return _only(candidates, "places", "--region")
 

@@ -9,8 +9,8 @@ import numpy as np
 from ...errors import InputError
 from ...tables.header import fold
 from ..concentration import Volumes
-from ..dates import read_date
-from ..numbers import VOLUME_RANGE, is_volume, read_numbers
+from ..dates import DATE_ORDERS, read_date
+from ..numbers import VOLUME_RANGE, is_volume, read_numbers, thousands_or_decimal
 from ..records import Column, Mask
 from . import roles
 
@@ -33,10 +33,10 @@ def is_panel(places: Column, others: Sequence[Column | None], rows: Mask) -> boo
 
 
 def is_even(places: Column, rows: Mask) -> bool:
-    """Whether the regions have the same number of rows, so that counting would say nothing."""
+    """Whether many regions have the same number of rows, so that counting would say nothing."""
     counts = np.bincount(places.codes[rows])
     counts = counts[counts > 0]
-    return len(counts) > 1 and counts.min() == counts.max()
+    return len(counts) >= 10 and counts.min() == counts.max()
 
 
 def find_values(numeric: Sequence[Column], *, countable: bool) -> list[Column]:
@@ -55,7 +55,7 @@ def find_values(numeric: Sequence[Column], *, countable: bool) -> list[Column]:
     return list(numeric)
 
 
-def is_index(values: Sequence[Column], times: Column | None, *, keywords_only: bool) -> bool:
+def is_index(values: Sequence[Column], times: Column | None, *, panel: bool) -> bool:
     """Whether the values are Baidu's or another index, which is averaged rather than added.
 
     A wide export says so only by its shape: places, days, and a column for each keyword.
@@ -63,14 +63,18 @@ def is_index(values: Sequence[Column], times: Column | None, *, keywords_only: b
     headings = [fold(column.name) for column in values]
     if any(map(_INDEX.search, headings)):
         return True
-    if not times or not keywords_only or all(map(_AMOUNT.fullmatch, headings)):
+    if not times or not panel or all(map(_AMOUNT.fullmatch, headings)):
         return False
-    spans = [read_date(times.labels[0], order) for order in roles.DATE_ORDERS]
+    spans = (read_date(cell, order) for cell in times.labels[:10] for order in DATE_ORDERS)
     return any(span and span.first == span.last for span in spans)
 
 
 def read_values(column: Column, rows: Mask, lines: Sequence[int], path: Path) -> Volumes:
     """NaN for a blank. A cell that is no volume is refused if it stands in one of `rows`."""
+    if cell := thousands_or_decimal(column.labels):
+        line = lines[int(np.argmax(column.codes == column.labels.index(cell)))]
+        problem = f"the point in {cell!r} under {column.name!r} may mark thousands"
+        raise InputError(f"{problem}; remove it, or write a fourth decimal", path, line)
     numbers = read_numbers(column.labels)
     faulty = column.spread([n is None or not (n != n or is_volume(n)) for n in numbers])
     if (faulty & rows).any():

@@ -1,0 +1,88 @@
+import json
+import re
+
+import pytest
+
+from spacy_cgcn import InputError
+from spacy_cgcn.report import events, write_news_report
+from spacy_cgcn.report.digest import read_digest
+from spacy_cgcn.report.news_charts import _bin
+from spacy_cgcn.report.wording import Wording
+from spacy_cgcn.spatial.dates import read_date
+from spacy_cgcn.tables import read_table
+
+
+def table(folder, name):
+    return [cells for _, cells in read_table(folder / "tables" / f"{name}.csv").rows]
+
+
+def test_volume_is_articles_with_their_reprints(tmp_path, article, write_crawl):
+    articles = [
+        article("甲", event_id=1, reprints=2, url="https://www.a.example/1"),
+        article("乙", event_id=1, host="北京", url="https://b.example/2", published="2025-03-04"),
+        article("丙", event_id=2, host="山东", url="https://b.example/3"),
+        article("丁", event_id=3, url="https://b.example/4", published=None),
+        article("戊"),
+        article("己", kept=False),
+        *[article("甲", kept=False, duplicate_of="a")] * 2,
+    ]
+    hosts = [("广马", "广东", "广州"), ("联赛", "", ""), ("温网", "abroad", "")]
+    write_news_report(write_crawl(tmp_path, articles, hosts), language="en", maps=False)
+    result = json.loads((tmp_path / "spatial.json").read_text("utf-8"))
+    assert {n: r["volume"] for n, r in result["overall"]["regions"].items()} == {
+        "广东": 4,
+        "山东": 1,
+    }
+    assert {n: p["total"] for n, p in result["groups"].items()} == {"a.example": 3, "b.example": 2}
+    assert result["left_out"]["abroad"]["rows"] == 1
+    assert [int(count) for _, count in table(tmp_path, "funnel")] == [1, 8, 2, 6, 5, 4, 3]
+    assert table(tmp_path, "competitions") == [["广马", "4"], ["联赛", "1"], ["温网", "1"]]
+    assert [row[1:] for row in table(tmp_path, "timeline")] == [["3", "2"], ["0", "0"], ["1", "0"]]
+
+
+@pytest.mark.parametrize("case", ["no articles", "no events", "no places", "one place"])
+def test_few_or_no_events(tmp_path, article, write_crawl, case):
+    articles, hosts, sentence = {
+        "no articles": ([], [], "No article was kept"),
+        "no events": ([article("甲\ud83d", published=None)], [], "No volume falls"),
+        "no places": ([article("甲", event_id=1)], [("联赛", "", "")], "1 without a place"),
+        "one place": ([article("甲", event_id=1)], [("广马", "广东", "")], "falls in Guangdong"),
+    }[case]
+    page = write_news_report(write_crawl(tmp_path, articles, hosts), language="en").read_text(
+        "utf-8"
+    )
+    assert sentence in page
+    assert not re.search(r"\b(nan|None)\b", page)
+
+
+def test_a_large_crawl_is_cut_to_the_budget(tmp_path, article, write_crawl, monkeypatch):
+    monkeypatch.setattr(events, "MAX_ARTICLES", 4)
+    monkeypatch.setattr(events, "MAX_CHARACTERS", 310)
+    long = [article("长", "赛" * 500 + "冠军", event_id=1, marked=[("冠军", "SN")])] * 9
+    folder = write_crawl(
+        tmp_path, [*long, article("短", "文" * 8, event_id=2)], [("甲", "", "")] * 2
+    )
+    data = events.event_data(folder, read_digest(folder), Wording("en", "province"))
+    shown = [
+        [(len(a["text"]), a["cut"], a["marks"]) for a in e["articles"]] for e in data["events"]
+    ]
+    assert shown == [[(100, True, [])] * 3, [(10, False, [])]]
+    assert data["events"][0]["counts"] == [9, 0]
+    assert "holds 4 articles" in data["note"]
+
+
+@pytest.mark.parametrize(
+    ("last", "step", "columns"),
+    [("2023-01-31", "day", 30), ("2023-12-31", "week", 52), ("2027-12-31", "month", 60)],
+)
+def test_the_timelines_step_follows_the_span(last, step, columns):
+    found, bins, every_bin = _bin([read_date(day).first for day in ("2023-01-02", last)])
+    assert (found, len(every_bin), bins) == (step, columns, [every_bin[0], every_bin[-1]])
+
+
+@pytest.mark.parametrize("line", ["{", "[]", '{"kept": true}'])
+def test_a_damaged_line_is_named(tmp_path, article, write_crawl, line):
+    with (write_crawl(tmp_path, [article("甲")]) / "articles.jsonl").open("a") as file:
+        file.write(line)
+    with pytest.raises(InputError, match="articles.jsonl, line 2"):
+        write_news_report(tmp_path)
