@@ -64,7 +64,7 @@ def _font_family() -> str:
     """Noto Sans CJK from the package mplfonts, since many machines have no Chinese font."""
     path = str(distribution("mplfonts").locate_file("mplfonts/fonts/NotoSansCJKsc-Regular.otf"))
     # Under a name of its own, so that a system font of the same name never changes a figure.
-    font = font_manager.FontEntry(path, "spacy-cgcn Noto Sans CJK", size="scalable")
+    font = font_manager.FontEntry(fname=path, name="spacy-cgcn Noto Sans CJK", size="scalable")
     font_manager.fontManager.ttflist.append(font)
     return font.name
 
