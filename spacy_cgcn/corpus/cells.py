@@ -1,13 +1,15 @@
 """Finding the columns of a tagged file: the separator, and which column holds what."""
 
 import csv
+import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import groupby
 
 from .reading import Reading
 from .tags import mostly_tags, parse_tag
 
-_SEPARATORS = ("\t", None, ",", ";", "|")  # None is any run of whitespace.
+_SEPARATORS = ("\t", ",", ";", "|", None)  # None is any run of whitespace.
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,9 @@ def find_columns(lines: list[str], reading: Reading) -> Columns | None:
     """The columns that most of `lines` have, or None if there are none with tags."""
     lines = [line for line in lines if not is_remark(line)] or lines
     for separator in _SEPARATORS:
-        rows = [cells for line in lines if len(cells := _split(line, separator)) > 1]
+        # In ", O" the comma is the character, and no evidence of a separator.
+        usable = [line for line in lines if not line.startswith(f"{separator} ")]
+        rows = [cells for line in usable if len(cells := _split(line, separator)) > 1]
         if 2 * len(rows) < len(lines) or not rows:
             continue
         width = Counter(map(len, rows)).most_common(1)[0][0]
@@ -79,14 +83,17 @@ def _assign(
     # Row numbers may come before the text; a header may be Chinese when its column is not.
     chinese = [i for i in others if not all(cell.isascii() for cell in table[i][1:] or table[i])]
     text = (chinese or others)[0]
-    before = [i for i in others if i < text and _numbers_sentences(table[i])]
+    ids = [i for i in others if i != text and re.match("(?i)sent|句子", table[i][0])]
+    ids += [i for i in reversed(others) if i < text and _numbers_sentences(table[i])]
     ambiguous = len(with_entities) > 1 and not chosen
-    return Columns(separator, len(table), text, tag, before[-1] if before else None, ambiguous)
+    return Columns(separator, len(table), text, tag, ids[0] if ids else None, ambiguous)
 
 
 def _numbers_sentences(column: tuple[str, ...]) -> bool:
-    repeats = sum(cell in ("", above) for above, cell in zip(column, column[1:], strict=False))
-    return 2 * repeats >= len(column) - 1 and any(char.isdigit() for c in column for char in c)
+    """Whether the column has numbers that each stand on one run of several rows."""
+    runs = [cell for cell, _ in groupby(filter(None, column))]
+    has_digits = any(char.isdigit() for cell in runs for char in cell)
+    return has_digits and len(runs) == len(set(runs)) and 2 * len(runs) <= len(column) + 1
 
 
 def _split(line: str, separator: str | None) -> list[str]:

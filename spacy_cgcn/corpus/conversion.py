@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .corpus import Corpus
+from .corpus import Corpus, say
 from .docbin import write_docbin
 from .read import read_quietly
 from .sentence import Sentence
@@ -36,9 +36,9 @@ def convert(
         target.parent.mkdir(parents=True, exist_ok=True)  # Fail before either file is replaced.
     for sentences, target in zip(parts, targets, strict=True):
         write_docbin(sentences, target)
-    print(corpus.summary())
+    say(corpus.summary())
     for sentences, target in zip(parts, targets, strict=True):
-        print(f"Wrote {len(sentences):,} sentences to {target}")
+        say(f"Wrote {len(sentences):,} sentences to {target}")
     return corpus
 
 

@@ -8,14 +8,16 @@ from typing import Any
 from .reading import Fault, Reading, filled_lines
 
 # A record is an object, or spaCy's pair of a text and an object.
-_RECORD_START = re.compile(r"""\s*(\{\s*["']|\[\s*("|\{|\[|\]))""")
+_RECORD_START = re.compile(
+    r"""^[ \t]*(\[\s*){0,2}(\{\s*["'][^"'\n]*["']\s*:|"(\\.|[^"\\\n])*"\s*,\s*\{)""",
+    re.MULTILINE,
+)
 _ARRAY_START = re.compile(r"\s*\[(?=\s*[{\[\]])")
 _BETWEEN = re.compile(r"[\s,]*")
 
 
 def is_json(lines: list[str]) -> bool:
-    opens_record = any(line.lstrip().startswith('{"') for line in lines[:5])
-    return opens_record or bool(_RECORD_START.match("\n".join(lines[:3])))
+    return bool(_RECORD_START.search("\n".join(lines[:6]))) or lines == ["[]"]
 
 
 def json_values(text: str, reading: Reading) -> Iterator[tuple[int, Any]]:

@@ -43,12 +43,14 @@ def read_layout(text: str, reading: Reading) -> Iterator[Sentence]:
         raise NotACorpus("the file is empty", "check the path", path)
     if is_json(lines):
         return read_records(text, reading)
-    if ontonotes.is_name_file(lines):
+    if path.suffix == ".name" or ontonotes.is_name_file(lines):
         return ontonotes.read_name_file(text, reading)
     if ontonotes.is_conll_2012(lines):
         return ontonotes.read_conll_2012(text, reading)
-    if parallel.is_tags_only(lines) and (sentences := parallel.find_sentences_file(path)):
-        return parallel.read_two_files(sentences, reading)
+    if parallel.is_tags_only(lines):
+        if sentences := parallel.find_sentences_file(path):
+            return parallel.read_two_files(sentences, reading)
+        raise NotACorpus("tags with no text", "convert the sentences, with --tags for this", path)
     if parallel.has_both_fields(lines):
         return parallel.read_two_fields(text, reading)
     if columns := find_columns(lines, reading):
@@ -58,16 +60,14 @@ def read_layout(text: str, reading: Reading) -> Iterator[Sentence]:
         return parallel.read_two_files(path, reading)
     if is_slash_tagged(lines):
         return read_slash(text, reading)
-    if parallel.is_tags_only(lines):
-        raise NotACorpus("tags with no text", "convert the sentences, with --tags for this", path)
     remedy = (
         "use columns such as '云 B-LOC', text/label or JSON, or name a file of tags with --tags"
     )
     raise NotACorpus("no entity labels in a known layout", remedy, path)
 
 
-def corpus_files(folder: Path) -> list[Path]:
-    """The files at any depth that may hold a corpus, in a fixed order."""
+def corpus_files(folder: Path) -> tuple[list[Path], list[str]]:
+    """The files at any depth that may hold a corpus, in a fixed order, and notes on the choice."""
     files = []
     for parent, folders, names in os.walk(folder, followlinks=True):
         here = Path(parent).resolve()
@@ -79,4 +79,6 @@ def corpus_files(folder: Path) -> list[Path]:
         ]
         names = [name for name in names if name[0] != "." and not _NOT_DATA.fullmatch(name)]
         files += [Path(parent, name) for name in names]
-    return ontonotes.entity_files(sorted(files), folder)
+    chosen = ontonotes.entity_files(sorted(files), folder)
+    note = f"{folder}: OntoNotes files of other layers or languages not read"
+    return chosen, [f"{note}: {len(files) - len(chosen):,}"] if len(chosen) < len(files) else []

@@ -24,11 +24,13 @@ _TRACE = re.compile(r"\*(pro|PRO|T|OP|RNR)\*(-\d+)?")
 
 
 def entity_files(files: list[Path], folder: Path) -> list[Path]:
-    """In a release's tree, the files with Chinese entities; in any other folder, all files."""
-    for ending in ("gold_conll", "_conll", ".name"):
+    """Leave out a release's other languages, its other layers, and second copies of its text."""
+    for ending in ("gold_conll", "auto_conll", ".name"):
         if found := [file for file in files if file.name.endswith(ending)]:
-            chinese = [file for file in found if "chinese" in file.relative_to(folder).parts]
-            return chinese or found
+            if chinese := [file for file in found if "chinese" in file.relative_to(folder).parts]:
+                return chinese
+            stems = {file.with_suffix("") for file in found}
+            return [f for f in files if f.name.endswith(ending) or f.with_suffix("") not in stems]
     return files
 
 

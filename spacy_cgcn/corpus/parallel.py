@@ -8,7 +8,7 @@ from pathlib import Path
 from ..files import read_text
 from .reading import Fault, Reading, filled_lines, sample_lines
 from .sentence import Sentence
-from .tags import Token, choose_scheme, decode_tags, mostly_tags
+from .tags import Token, choose_scheme, decode_tags, mostly_tags, parse_tag
 
 _TEXT_WORDS = ("sentences", "sentence", "words", "texts", "text", "source", "src", "in")
 _TAG_WORDS = ("tags", "tag", "labels", "label", "target", "tgt", "out")
@@ -16,9 +16,10 @@ _HEADER = re.compile(r"(text\w*|sentence|words|tokens)\t(labels?|tags?)", re.IGN
 
 
 def is_tags_only(lines: list[str]) -> bool:
-    """Whether even the first piece of a line is a tag, which in a column file is the text."""
-    rows = [pieces for line in lines if (pieces := _pieces(line))]
-    return mostly_tags([row[0] for row in rows]) and mostly_tags([row[-1] for row in rows])
+    """Whether nothing but tags is there."""
+    pieces = [piece for line in lines for piece in _pieces(line)]
+    tags = [piece for piece in pieces if parse_tag(piece)]
+    return len(tags) > 0.9 * len(pieces) and any(len(tag) > 2 or tag == "O" for tag in tags)
 
 
 def has_both_fields(lines: list[str]) -> bool:

@@ -12,7 +12,7 @@ from .corpus import Corpus
 from .layouts import corpus_files, read_file
 from .parallel import read_two_files
 from .reading import NotACorpus, OnError, Options, Reading, quote
-from .relabel import mark_gaps_unknown, rename_labels
+from .relabel import mark_gaps_unknown, note_similar_labels, rename_labels
 from .sentence import Sentence
 from .split import split_named_in
 
@@ -75,12 +75,7 @@ def read_quietly(
         reading = Reading(Path(tags), options)
         _add(corpus, read_two_files(path, reading), reading)
     elif path.is_dir():
-        corpus = read_files(corpus_files(path), options)
-        splits = {split_named_in(reading.path, path) for reading, _ in corpus.files} - {None}
-        if len(splits) > 1:
-            corpus.notes.append(
-                f"{path}: its {' and '.join(sorted(map(str, splits)))} files are merged"
-            )
+        corpus = _read_folder(path, options)
     else:
         reading = Reading(path, options)
         _add(corpus, read_file(reading), reading)
@@ -89,8 +84,21 @@ def read_quietly(
         raise InputError(f"no labelled sentences ({why})", path)
     if rename:
         rename_labels(corpus, rename)
+    note_similar_labels(corpus)
     if partial:
         mark_gaps_unknown(corpus)
+    return corpus
+
+
+def _read_folder(folder: Path, options: Options) -> Corpus:
+    files, notes = corpus_files(folder)
+    corpus = read_files(files, options)
+    corpus.notes += notes
+    splits = {split for r, _ in corpus.files if (split := split_named_in(r.path, folder))}
+    if len(splits) > 1:
+        corpus.notes.append(
+            f"{folder}: files of different splits merged: {', '.join(sorted(splits))}"
+        )
     return corpus
 
 

@@ -1,12 +1,13 @@
 """Changes to the annotation that the user asks for."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
 from ..errors import InputError
 from .corpus import Corpus
 from .sentence import Sentence
+from .split import fold
 
 
 def rename_labels(corpus: Corpus, rename: Mapping[str, str]) -> None:
@@ -31,6 +32,16 @@ def _renamed(sentence: Sentence, rename: Mapping[str, str]) -> Sentence:
         tuple(span for span in spans if span.label not in ("O", "?")),
         tuple(sorted([*sentence.unknown, *unknown])),
     )
+
+
+def note_similar_labels(corpus: Corpus) -> None:
+    """LOC, loc and ＬＯＣ stay three labels, but the user is likely to have meant one."""
+    spellings = defaultdict(list)
+    for label in sorted({span.label for sentence in corpus for span in sentence.spans}):
+        spellings[fold(label).casefold().strip(".,")].append(label)
+    for labels in spellings.values():
+        if len(labels) > 1:
+            corpus.notes.append(f"{' and '.join(labels)} are separate labels; --rename joins them")
 
 
 def mark_gaps_unknown(corpus: Corpus) -> None:

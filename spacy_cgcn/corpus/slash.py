@@ -41,7 +41,7 @@ def read_slash(text: str, reading: Reading) -> Iterator[Sentence]:
             elif has_parts_of_speech:
                 yield _from_parts_of_speech(tokens, reading)
             else:
-                yield join_tokens(tokens, _labelled_pieces(tokens), reading)
+                yield join_tokens(tokens, _labelled_pieces(tokens), reading, words=False)
 
 
 def _split(piece: str) -> tuple[str, str]:

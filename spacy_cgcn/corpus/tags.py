@@ -13,7 +13,7 @@ UNKNOWN_TAGS = ("?", "？", "-")  # "-" is spaCy's own mark for missing annotati
 _ROLES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S", "W": "S"}
 _LETTER_FIRST = re.compile(r"(?P<letter>[BIMELSUW])[-_](?P<label>[^\s,;]+)", re.IGNORECASE)
 _LETTER_LAST = re.compile(r"(?P<label>[^\s,;/]+)[-_](?P<letter>[BIMELSUW])")
-_LATIN_JOINT = re.compile(r"[A-Za-z]{2}")
+_LATIN_JOINT = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ]{2}")
 
 
 class Token(NamedTuple):
@@ -63,12 +63,17 @@ def decode_tags(tokens: Sequence[Token], scheme: str, reading: Reading) -> Sente
     return join_tokens(tokens, list(_entities(tokens, scheme, reading)), reading)
 
 
-def join_tokens(tokens: Sequence[Token], entities: Iterable[Span], reading: Reading) -> Sentence:
-    """Join tokens into text; `entities` count tokens, and the result counts characters."""
+def join_tokens(
+    tokens: Sequence[Token], entities: Iterable[Span], reading: Reading, *, words: bool = True
+) -> Sentence:
+    """Join tokens into text; `entities` count tokens, and the result counts characters.
+
+    Splitting into `words` loses the space in New York, so it is put back.
+    """
     pieces, starts, ends = [], [], []
     before, length = "", 0
     for text, _, line in tokens:
-        if len(before) + len(text) > 2 and _LATIN_JOINT.match(before[-1:] + text):
+        if words and len(before) + len(text) > 2 and _LATIN_JOINT.match(before[-1:] + text[0]):
             pieces.append(" ")
             length += 1
             reading.note("spaces put between Latin words", line)
@@ -94,6 +99,8 @@ def _entities(tokens: Sequence[Token], scheme: str, reading: Reading) -> Iterato
         if not label and token.tag == "O":
             continue
         tag = parse_tag(token.tag)
+        if token.tag == "0":
+            reading.note("zeros read as the tag O", token.line)
         if tag is None:
             raise Fault(f"{quote(token.tag)} is not a tag such as B-LOC, O or ?", token.line)
         continues = tag.role in "IE" and tag.label == label

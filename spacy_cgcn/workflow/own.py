@@ -3,6 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
+from ..corpus.corpus import say
 from ..corpus.layouts import corpus_files
 from ..corpus.read import read_files, read_quietly
 from ..corpus.reading import OnError, Options
@@ -25,7 +26,7 @@ def read_own(source: Path, on_error: OnError) -> Splits:
                 splits["train"], splits[split] = split_off(splits["train"], HELD_OUT_SHARE)
             except InputError as error:
                 raise InputError(str(error), source) from None
-            print(f"No {split} file: took {len(splits[split]):,} sentences from the training set")
+            say(f"No {split} file: took {len(splits[split]):,} sentences from the training set")
     _report_repeats(splits)
     return splits
 
@@ -33,14 +34,17 @@ def read_own(source: Path, on_error: OnError) -> Splits:
 def _read_named(source: Path, on_error: OnError) -> Splits:
     if source.is_dir():
         files = defaultdict(list)
-        for file in corpus_files(source):
+        found, notes = corpus_files(source)
+        for note in notes:
+            say(f"Note: {note}")
+        for file in found:
             files[split_named_in(file, source) or "train"].append(file)
         corpora = {split: read_files(files[split], Options(on_error)) for split in SPLITS}
     else:
         corpora = {"train": read_quietly(source, on_error=on_error)}
     for split, corpus in corpora.items():
         if corpus or corpus.notes:
-            print(f"Read for {split}:\n{corpus.summary()}")
+            say(f"Read for {split}:\n{corpus.summary()}")
     return {split: list(corpora.get(split, ())) for split in SPLITS}
 
 
@@ -49,4 +53,4 @@ def _report_repeats(splits: Splits) -> None:
     in_training = {fold(sentence.text) for sentence in splits["train"]}
     for split in ("dev", "test"):
         if count := sum(fold(sentence.text) in in_training for sentence in splits[split]):
-            print(f"Note: {count:,} {split} sentences are also in train, which flatters the score")
+            say(f"Note: {count:,} {split} sentences are also in train, which flatters the score")

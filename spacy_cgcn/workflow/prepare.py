@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from ..corpus.corpus import say
 from ..corpus.docbin import write_docbin
 from ..corpus.reading import OnError
 from ..errors import InputError
@@ -105,8 +106,8 @@ def _write(splits: Splits, texts: dict[str, list[str]], output: Path) -> None:
         write_docbin(sentences, path)
         counts = Counter(span.label for sentence in sentences for span in sentence.spans)
         types = ", ".join(f"{label} {count:,}" for label, count in sorted(counts.items()))
-        print(f"{path}: {len(sentences):,} sentences, {counts.total():,} entities ({types})")
+        say(f"{path}: {len(sentences):,} sentences, {counts.total():,} entities ({types})")
     for file_name, lines in texts.items():
         with staged(output / file_name) as draft, draft.open("wb") as file:
             file.writelines(f"{line}\n".encode() for line in lines)
-        print(f"{output / file_name}: {len(lines):,} lines")
+        say(f"{output / file_name}: {len(lines):,} lines")
