@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+# Test processes run side by side; threads within each would only get in the way.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 
@@ -20,3 +23,11 @@ def data_dir():
             pytest.fail(reason)
         pytest.skip(reason)
     return folder
+
+
+@pytest.fixture(scope="session")
+def sports():
+    """The built-in pipeline. Tests share it, so they must not change it."""
+    import spacy_cgcn
+
+    return spacy_cgcn.load()

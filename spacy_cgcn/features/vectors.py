@@ -90,13 +90,17 @@ def read_vectors(path: Path, *, limit: int | None = None) -> Vectors:
         with open_compressed(str(path), "rb") as file:
             has_header = len(file.readline(1 << 16).split()) == 2
         vectors = KeyedVectors.load_word2vec_format(
-            str(path), binary=".bin" in path.suffixes, no_header=not has_header, limit=limit
+            str(path),
+            binary=".bin" in path.suffixes,
+            no_header=not has_header,
+            limit=limit,
+            encoding="utf-8-sig",
         )
     except (ValueError, EOFError, TypeError) as error:
         remedy = "give a key and its numbers on each line, in UTF-8"
         raise InputError(f"not a Word2vec file ({error}); {remedy}", path) from error
-    if not np.isfinite(vectors.vectors).all():
-        raise InputError("holds NaN or infinite numbers; remove those rows", path)
+    if not vectors.vectors.size or not np.isfinite(vectors.vectors).all():
+        raise InputError("holds no numbers, or NaN; give finite numbers after each key", path)
     return _from_gensim(vectors)
 
 

@@ -105,7 +105,8 @@ class Blueprint:
         return frequent_bigrams(lines, min_count=self.bigrams.min_count, limit=self.bigrams.limit)
 
     def _character_vectors(self, lines: Sequence[str], given: Vectors | None) -> Vectors:
-        vectors = given.folded() if given else _word2vec(lines, self.characters.width, min_count=1)
+        width = self.characters.width
+        vectors = given.folded() if given else _word2vec(list(map(list, lines)), width, min_count=1)
         return vectors.select(row for row, key in enumerate(vectors.keys) if len(key) == 1)
 
     def _word_vectors(self, lines: Sequence[str], given: Vectors | None) -> Vectors:

@@ -58,7 +58,7 @@ class Predictor:
 def padded(
     features: Features, passages: Passages, network: Tagger
 ) -> Iterator[tuple[np.ndarray, dict[str, Tensor], Tensor, Tensor]]:
-    """Batches on the network's device: starts (batch,), then features, mask, marks (batch, time)."""
+    """Batches as tensors: starts (batch,), then features, mask, marks (batch, time)."""
     device = network.output.weight.device
     for positions, mask in passages.padded_batches(_BATCH_CELLS):
         tensors = {

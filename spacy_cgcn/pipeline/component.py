@@ -135,7 +135,7 @@ class EntityTagger(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
         validate_examples(examples, "EntityTagger.update")
-        sentences = self._make_room(examples)
+        sentences = self.prepare_for(examples)
         if not sentences:
             return losses
         if self.entity_swap:
@@ -147,7 +147,7 @@ class EntityTagger(TrainablePipe):
             self.finish_update(sgd)
         return losses
 
-    def _make_room(self, examples: Sequence[Example]) -> list[gold.Sentence]:
+    def prepare_for(self, examples: Sequence[Example]) -> list[gold.Sentence]:
         """Read the examples' sentences, and grow the model to hold what is new in them."""
         sentences = [
             sentence

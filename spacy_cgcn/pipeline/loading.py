@@ -31,3 +31,11 @@ def load_pipeline(model: str | Path, **overrides: Any) -> Language:
         raise InputError(
             f"cannot load the pipeline ({reason}); copy or train it again", model
         ) from error
+
+
+def use_gpu(gpu_id: int) -> None:
+    """Like spaCy's --gpu-id: pipelines loaded after this run there. Negative means the CPU."""
+    if gpu_id >= 0 and not spacy.prefer_gpu(gpu_id):
+        raise InputError(
+            f"GPU {gpu_id} cannot be used; install CuPy and torch for CUDA, or drop --gpu-id"
+        )

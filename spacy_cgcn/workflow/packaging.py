@@ -57,6 +57,7 @@ def _notes(scores: dict) -> str:
             "Traditional and full-width characters are read as their simplified, half-width forms.",
             "Pretrained vectors, where used, come from the embedding table of bert-base-chinese",
             "(Apache-2.0) and from Word2vec on Chinese news; word tags come from jieba (MIT).",
+            "",
             "All scores are on the corpus's test split.",
             "",
             "| Type | F1 |",

@@ -1,0 +1,121 @@
+"""Teach a saved pipeline new labels or a new domain, keeping what it knew."""
+
+import itertools
+import random
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin, Span
+from spacy.training import Example
+from thinc.api import Adam, fix_random_seed, warmup_linear
+
+from ..errors import InputError
+from ..files import staged
+from ..pretrained import SPORTS
+from ..progress import progress
+from .batching import batch_by_length
+from .component import EntityTagger
+from .loading import load_pipeline
+
+_BATCH_TOKENS = 700
+_LEARN_RATE = 0.002
+_DROPOUT = 0.35
+_SURE = 0.8  # Below this, the base model's opinion is left out as unknown.
+
+
+def finetune(
+    train: str | Path,
+    output: str | Path,
+    *,
+    base: str | Path | None = None,
+    dev: str | Path | None = None,
+    steps: int = 300,
+    complete: bool = False,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """Train `base` (default: the built-in pipeline) on a .spacy file and save it to `output`.
+
+    Types that `base` knows and the corpus never marks count as unlabelled, and `base` fills them
+    in, unless the corpus is `complete`. Returns the scores on `dev` by type, if it is given.
+    """
+    output = Path(output)
+    if steps < 1:
+        raise InputError(f"steps is {steps}; give 1 or more")
+    if output.exists() and not (output / "meta.json").is_file() and any(output.iterdir()):
+        raise InputError(
+            "this folder holds something other than a pipeline; name a new one", output
+        )
+    nlp = load_pipeline(SPORTS if base is None else base)
+    tagger = next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, EntityTagger)), None)
+    if tagger is None:
+        raise InputError("has no cgcn_ner component; choose a pipeline trained with one", base)
+    docs = _read_docs(nlp, Path(train))
+    dev_docs = [] if dev is None else _read_docs(nlp, Path(dev))
+    marked = {span.label_ for doc in docs for span in doc.ents}
+    if not marked:
+        raise InputError("marks no entities; check what `cgcn convert` printed for it", train)
+    unmarked = set() if complete else set(tagger.labels) - marked
+    _fill_in(tagger, docs, unmarked)
+    fix_random_seed(seed)
+    tagger.prepare_for(examples := _examples(nlp, docs))
+    _train(tagger, examples, steps)
+    scores = nlp.evaluate(_examples(nlp, dev_docs))["ents_per_type"] if dev_docs else None
+    scores = {label: row for label, row in (scores or {}).items() if label not in unmarked}
+    _save(nlp, output, scores)
+    return scores
+
+
+def _read_docs(nlp: Language, path: Path) -> list[Doc]:
+    if not path.is_file():
+        raise InputError("no such file; check the path", path)
+    try:
+        return list(DocBin().from_disk(path).get_docs(nlp.vocab))
+    except (ValueError, KeyError, zlib.error) as error:
+        raise InputError("not a .spacy file; make one with `cgcn convert`", path) from error
+
+
+def _examples(nlp: Language, docs: Sequence[Doc]) -> list[Example]:
+    return [Example(nlp.make_doc(doc.text), doc) for doc in docs]
+
+
+def _fill_in(tagger: EntityTagger, docs: Sequence[Doc], labels: Collection[str]) -> None:
+    """Add the entities of types `labels` that the tagger finds around those of the corpus."""
+    saved = tagger.threshold, tagger.spans_key
+    tagger.threshold, tagger.spans_key = 0.0, None
+    for doc, tagged in zip(docs, tagger.pipe(doc.copy() for doc in docs), strict=True):
+        sure: list[Span] = []
+        unsure: list[Span] = []
+        for span in tagged.ents:
+            if span.label_ in labels:
+                own = Span(doc, span.start, span.end, span.label_)
+                (sure if span._.confidence >= _SURE else unsure).append(own)
+        doc.set_ents(sure, missing=unsure, default="unmodified")
+    tagger.threshold, tagger.spans_key = saved
+
+
+def _train(tagger: EntityTagger, examples: list[Example], steps: int) -> None:
+    def batches() -> Iterator[list[Example]]:
+        while True:
+            random.shuffle(examples)
+            yield from batch_by_length(examples, _BATCH_TOKENS)
+
+    optimizer = Adam(
+        warmup_linear(_LEARN_RATE, steps // 10, steps), L2=0.0, grad_clip=5.0, use_averages=False
+    )
+    for batch in progress(
+        itertools.islice(batches(), steps), "Training", unit="steps", total=steps
+    ):
+        tagger.update(batch, drop=_DROPOUT, sgd=optimizer)
+        optimizer.step_schedules()
+
+
+def _save(nlp: Language, output: Path, scores: dict[str, Any]) -> None:
+    # The base's card names its training text, which still counts, and scores, which no longer do.
+    nlp.meta["description"] = f"Fine-tuned from {nlp.meta['name']}. {nlp.meta['description']}"
+    nlp.meta["performance"] = {"ents_per_type": scores} if scores else {}
+    nlp.meta["notes"] = nlp.meta.get("notes", "").partition("\n\n")[0]
+    with staged(output) as draft:
+        nlp.to_disk(draft)
