@@ -68,12 +68,16 @@ def _rank_size(pattern: Pattern, words: Wording, volume_name: str) -> Picture | 
     axes.plot(ends, zipf, "--", color=MUTED, linewidth=0.9, label=words("figure.zipf"))
     for rank, name in enumerate(list(pattern.regions)[:2], 1):
         text, point = short(words.region(name), 14), (rank, volumes[rank - 1])
-        axes.annotate(text, point, (-5, -13), textcoords="offset points", fontsize=8.5)
+        is_above_fit = point[1] > math.exp(fit.a) * rank**-fit.q
+        axes.annotate(
+            text, point, (-5, 6 if is_above_fit else -13), textcoords="offset points", fontsize=8.5
+        )
+    axes.margins(y=0.1)
     _plain_log_ticks(axes.xaxis)
     _plain_log_ticks(axes.yaxis)
     axes.set(xlabel=words("figure.rank"), ylabel=short(volume_name, 40))
     axes.grid()
-    axes.legend(loc="lower left")
+    axes.legend(loc="best")
     return _finish(axes, "rank_size", words)
 
 

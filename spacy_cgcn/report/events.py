@@ -9,7 +9,7 @@ import numpy as np
 from .digest import Article, Digest, read_articles
 from .wording import Wording, amount
 
-# With these, the page stays under 15 MB however large the crawl.
+# With these, the page of even a very large crawl comes to about 12 MB.
 MAX_ARTICLES = 5_000
 MAX_CHARACTERS = 2_200_000
 

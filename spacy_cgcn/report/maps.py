@@ -14,7 +14,14 @@ from .wording import Wording, amount, percent, probability
 NO_DATA = "#dcdfe3"
 
 _WHITE = "#ffffff"
-_CLUSTERS = {"HH": "#c4402f", "HL": "#f2b293", "LH": "#aecfe8", "LL": "#2b6cab", "plain": _WHITE}
+_CLUSTERS = {
+    "HH": "#c4402f",
+    "HL": "#f2b293",
+    "LH": "#aecfe8",
+    "LL": "#2b6cab",
+    "plain": _WHITE,
+    "untested": NO_DATA,
+}
 
 
 @dataclass(frozen=True)
@@ -51,36 +58,42 @@ def study_maps(study: Study, basemap: Basemap, words: Wording, volume_name: str)
     whole = study.overall
     if not whole.total:
         return []
-    counted = study.source.aggregate != "mean" and not study.settings.mainland
-    absent = words("map.no_rows" if counted else "map.no_data")
-
-    def finish(name: str, note: str, panels: list[Panel], legend: dict[str, str]) -> Map:
-        used = {panel.fills.get(region, NO_DATA) for panel in panels for region in basemap.rings}
-        # Levels stay in the legend even if empty, as they are the common scale.
-        legend = {text: c for text, c in legend.items() if c in used or c not in (NO_DATA, _WHITE)}
-        small_print = [
-            words("map.no_taiwan") if any("台湾" not in panel.fills for panel in panels) else "",
-            words("map.schematic"),
-            words("map.credit") if basemap.built_in else "",
-        ]
-        caption, title = words(f"figure.{name}"), "" if name == "hot_spots" else volume_name
-        return Map(
-            name, caption, note, panels, title, legend, " · ".join(filter(None, small_print))
-        )
-
     colours = [_WHITE, *level_colours(len(whole.levels.bounds))]
     ranges = [words("map.zero"), *level_ranges(whole.levels.bounds)]
-    scale = dict(zip(ranges, colours, strict=True)) | {absent: NO_DATA}
-    maps = [finish("map", volume_name, [_levels("", whole, colours, words)], scale)]
+    counted = study.source.aggregate != "mean" and not study.settings.mainland
+    scale = dict(zip(ranges, colours, strict=True))
+    scale[words("map.no_rows" if counted else "map.no_data")] = NO_DATA
+    clusters = {words(f"map.{kind}"): colour for kind, colour in _CLUSTERS.items()}
+
+    def make(name: str, patterns: dict[str, Pattern]) -> Map:
+        if name == "hot_spots":
+            panels, title, legend = [_hot_spots(whole, words)], "", clusters
+        else:
+            panels = [_levels(words.period(k), p, colours, words) for k, p in patterns.items()]
+            title, legend = volume_name, scale
+        note = volume_name if name == "map" else words(f"figure.{name}_note")
+        keys, small_print = _needed(legend, panels, basemap), _small_print(patterns, basemap, words)
+        return Map(name, words(f"figure.{name}"), note, panels, title, keys, small_print)
+
+    maps = [make("map", {"": whole})]
     if whole.moran.i is not None or whole.ellipse.major_km is not None:
-        legend = {words(f"map.{kind}"): colour for kind, colour in _CLUSTERS.items()}
-        legend[words("map.untested")] = NO_DATA
-        note = words("figure.hot_spots_note")
-        maps.append(finish("hot_spots", note, [_hot_spots(whole, words)], legend))
+        maps.append(make("hot_spots", {"": whole}))
     if len(study.periods) > 1:
-        panels = [_levels(words.period(k), p, colours, words) for k, p in study.periods.items()]
-        maps.append(finish("period_maps", words("figure.period_maps_note"), panels, scale))
+        maps.append(make("period_maps", study.periods))
     return maps
+
+
+def _needed(legend: dict[str, str], panels: list[Panel], basemap: Basemap) -> dict[str, str]:
+    """Zero and no data are explained only if drawn. The scale stays whole."""
+    used = {panel.fills.get(region, NO_DATA) for panel in panels for region in basemap.rings}
+    unused = {NO_DATA, _WHITE} - used
+    return {text: colour for text, colour in legend.items() if colour not in unused}
+
+
+def _small_print(patterns: dict[str, Pattern], basemap: Basemap, words: Wording) -> str:
+    lacks_taiwan = any("台湾" not in pattern.regions for pattern in patterns.values())
+    notes = {"no_taiwan": lacks_taiwan, "schematic": True, "credit": basemap.built_in}
+    return " · ".join(words(f"map.{key}") for key, applies in notes.items() if applies)
 
 
 def _levels(title: str, pattern: Pattern, colours: list[str], words: Wording) -> Panel:

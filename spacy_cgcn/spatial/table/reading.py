@@ -84,7 +84,7 @@ class _Reader:
         self._value_names = [] if self._takes_all else value_names
         named = list(filter(None, [layout.region, layout.time, layout.group, *self._value_names]))
         positions = {name: _position(table, name) for name in [*named, *layout.where]}
-        self._sheet = load(table, set(positions.values()))
+        self._sheet = load(table, set(positions.values()), other_numbers=not self._value_names)
         self._given = {name: self._sheet.columns[k] for name, k in positions.items()}
         taken = {positions[name] for name in named}
         self._spare = [column for k, column in self._sheet.columns.items() if k not in taken]

@@ -59,6 +59,12 @@ def named(columns: Iterable[Column], names: Sequence[str]) -> list[Column]:
     return [column for column in columns if fold(column.name) in names]
 
 
+def suggests_role(heading: str) -> bool:
+    """Whether numbers under this heading could be dates or places."""
+    name = fold(heading)
+    return bool(name in USUAL_NAMES or _TIME_HEADING.search(name) or _CODE_HEADING.search(name))
+
+
 def share(column: Column, test: Callable[[str], object]) -> float:
     """The share of filled rows that pass, judged by the commonest cells."""
     counts = column.counts()

@@ -1,7 +1,7 @@
 """A table in memory, without the columns of free text that no analysis uses."""
 
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -10,10 +10,12 @@ import numpy as np
 from ...errors import InputError
 from ...progress import progress
 from ...tables import Table
-from ..dates import read_date, without_time
+from ...tables.header import Row
+from ..dates import without_time
 from ..numbers import read_numbers
 from ..places import Place, resolve
 from ..records import Column
+from .roles import is_date, suggests_role
 
 MAX_CELLS = 100_000_000
 
@@ -29,18 +31,29 @@ class Sheet:
     lines: Sequence[int]
 
 
-def load(table: Table, wanted: Collection[int]) -> Sheet:
+def load(table: Table, wanted: Collection[int], *, other_numbers: bool) -> Sheet:
+    """Without `other_numbers`, columns of plain numbers are kept only if `wanted`."""
     sample = list(islice(table.rows, _SAMPLE_ROWS))
     if not sample:
         raise InputError("the table has a header but no rows; check the export")
     heads = {k: [cells[k] for _, cells in sample] for k in range(len(table.columns))}
-    kept = [k for k, cells in heads.items() if k in wanted or not _is_free_text(cells)]
-    timed = {k for k in kept if any(without_time(c) != c and read_date(c) for c in heads[k])}
+    numeric = {k for k, cells in heads.items() if any(cells) and None not in read_numbers(cells)}
+    unused = {k for k in numeric if not (other_numbers or suggests_role(table.columns[k]))}
+    unused |= {k for k in heads.keys() - numeric if _is_free_text(heads[k])}
+    kept = [k for k in heads if k in wanted or k not in unused]
     # A number of ten digits is also a Unix time, so it stays as it is until its role is known.
-    timed -= {k for k in timed if None not in read_numbers(heads[k])}
+    timed = {k for k in kept if k not in numeric and any(map(_has_time_of_day, heads[k]))}
+    return _read(table, chain(sample, table.rows), kept, timed)
+
+
+def _has_time_of_day(cell: str) -> bool:
+    return ":" in cell and without_time(cell) != cell and is_date(cell)
+
+
+def _read(table: Table, all_rows: Iterable[Row], kept: list[int], timed: set[int]) -> Sheet:
     numbers: dict[int, dict[str, int]] = {k: {} for k in kept}
     codes, lines = {k: array("q") for k in kept}, array("q")
-    rows = iter(progress(chain(sample, table.rows), "reading", unit="rows"))
+    rows = iter(progress(all_rows, "reading", unit="rows"))
     while chunk := list(islice(rows, _CHUNK_ROWS)):
         lines.extend([line for line, _ in chunk])
         if len(lines) * len(kept) > MAX_CELLS:
@@ -61,7 +74,7 @@ def _is_free_text(cells: list[str]) -> bool:
     if len(distinct) < _SAMPLE_ROWS * 0.9:
         return False
     readable = (
-        number is not None or read_date(cell) or isinstance(resolve(cell[:100]), Place)
+        number is not None or is_date(cell) or isinstance(resolve(cell[:100]), Place)
         for cell, number in zip(distinct, read_numbers(distinct), strict=True)
     )
     return sum(map(bool, readable)) < len(distinct) / 10
