@@ -1,7 +1,7 @@
 title: "spacy-cgcn"
 description: >
   From a labelled corpus to an installable pipeline:
-  `spacy project run all --vars.corpus resume`. See docs/training.md.
+  `spacy project run all . --vars.corpus resume`. See docs/training.md.
 
 vars:
   # sports, resume, msra, weibo, ontonotes, or the name of your own folder under assets/

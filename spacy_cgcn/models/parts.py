@@ -108,7 +108,7 @@ def build_char_gcn(
 
 
 @registry.layers("spacy_cgcn.Bigrams.v1")
-def build_bigrams(width: int = 32, min_count: int = 2, limit: int = 50_000) -> BigramPart:
+def build_bigrams(width: int = 32, min_count: int = 2, limit: int = 40_000) -> BigramPart:
     _require(1, width=width, min_count=min_count, limit=limit)
     return BigramPart(width, min_count, limit)
 

@@ -30,7 +30,7 @@ def run(*command, cwd, check=True, **options):
 
 
 def workflow(folder, corpus, **options):
-    command = ["-m", "spacy", "project", "run", "all", "--vars.corpus", corpus]
+    command = ["-m", "spacy", "project", "run", "all", ".", "--vars.corpus", corpus]
     return run(sys.executable, *command, cwd=folder, **options)
 
 
