@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
 import numpy as np
@@ -15,6 +16,8 @@ try:
     _avx2 = import_module("._avx2", __package__)
 except ImportError:  # It is built only where there is a C compiler, and loads only with AVX2.
     _avx2 = None  # type: ignore[assignment]
+
+_CHARACTERS_PER_THREAD = 1000  # Fewer do not repay starting one.
 
 
 def compile_tagger(network: Tagger) -> "CompiledTagger | None":
@@ -53,13 +56,25 @@ class CompiledTagger:
         must be non-empty and lie within them.
         """
         size = len(permissions)
-        passages = (starts.astype(np.int32), lengths.astype(np.int32))
+        inputs, permissions = self._inputs(features, size), permissions.astype(np.uint8)
         states = np.empty((size, self._state_width), np.int16)
         emissions = np.empty((size, self._padded_tags), np.float32)
         path, confidences = np.zeros(size, np.int32), np.zeros(size, np.float32)
-        _avx2.lstm(*passages, *self._lstm, *self._inputs(features, size), states)
-        _avx2.attention(*passages, *self._attention, states, emissions)
-        _avx2.crf(*passages, *self._crf, emissions, permissions.astype(np.uint8), path, confidences)
+
+        def tag(share: slice) -> None:
+            passages = (starts[share].astype(np.int32), lengths[share].astype(np.int32))
+            _avx2.lstm(*passages, *self._lstm, *inputs, states)
+            _avx2.attention(*passages, *self._attention, states, emissions)
+            _avx2.crf(*passages, *self._crf, emissions, permissions, path, confidences)
+
+        threads = min(torch.get_num_threads(), size // _CHARACTERS_PER_THREAD)
+        if threads < 2:
+            tag(slice(None))
+        else:
+            bounds = starts.searchsorted(np.linspace(0, size, threads + 1))
+            # A pool for each call: one that outlived it would be lost to a forked child.
+            with ThreadPoolExecutor(threads) as pool:
+                list(pool.map(tag, map(slice, bounds, bounds[1:])))
         return path, confidences
 
     def _inputs(self, features: Mapping[str, np.ndarray], size: int) -> packing.Arrays:

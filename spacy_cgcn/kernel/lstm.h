@@ -13,9 +13,19 @@ typedef struct {
     int leftward;
 } Lstm;
 
-AVX2 __m256 sigmoid8(__m256 x) { return ALL(1.0f) / (ALL(1.0f) + exp8(-x)); }
+/* Lambert's continued fraction, cut where it reaches 1. The error is under 1e-4, about one step
+   of the int16 states. */
+AVX2 __m256 tanh8(__m256 x) {
+    x = _mm256_min_ps(_mm256_max_ps(x, ALL(-4.97f)), ALL(4.97f));
+    __m256 square = x * x;
+    __m256 above = _mm256_fmadd_ps(square + ALL(378.0f), square, ALL(17325.0f));
+    __m256 below = _mm256_fmadd_ps(square, ALL(28.0f), ALL(3150.0f));
+    below = _mm256_fmadd_ps(below, square, ALL(62370.0f));
+    return x * _mm256_fmadd_ps(above, square, ALL(135135.0f)) / _mm256_fmadd_ps(below, square, ALL(135135.0f));
+}
 
-AVX2 __m256 tanh8(__m256 x) { return _mm256_fmsub_ps(sigmoid8(x + x), ALL(2.0f), ALL(1.0f)); }
+/* sigmoid x = (1 + tanh x/2) / 2; the weights of these gates come halved. */
+AVX2 __m256 gate8(const float *tanhs) { return _mm256_fmadd_ps(_mm256_loadu_ps(tanhs), ALL(0.5f), ALL(0.5f)); }
 
 AVX2 void add_table_rows(const Lstm *lstm, size_t position, float *gates) {
     const size_t width = lstm->gates.columns;
@@ -27,18 +37,16 @@ AVX2 void add_table_rows(const Lstm *lstm, size_t position, float *gates) {
     }
 }
 
-/* Short loops of independent work let the CPU overlap the long chains of exp and division. */
+/* Short loops of independent work let the CPU overlap the long chains that end in a division. */
 AVX2 void update_cell(float *gates, size_t hidden, float *cell, int16_t *state) {
-    float *candidate = gates + 2 * hidden;
-    for (size_t i = 0; i < hidden; i++) candidate[i] *= 2; /* tanh x = 2 sigmoid 2x - 1 */
     for (size_t i = 0; i < 4 * hidden; i += LANES)
-        _mm256_storeu_ps(gates + i, sigmoid8(_mm256_loadu_ps(gates + i)));
+        _mm256_storeu_ps(gates + i, tanh8(_mm256_loadu_ps(gates + i)));
     for (size_t i = 0; i < hidden; i += LANES) {
-        __m256 fresh = _mm256_fmsub_ps(_mm256_loadu_ps(candidate + i), ALL(2.0f), ALL(1.0f));
-        __m256 memory = _mm256_fmadd_ps(_mm256_loadu_ps(gates + hidden + i), _mm256_loadu_ps(cell + i),
-                                        _mm256_loadu_ps(gates + i) * fresh);
-        _mm256_storeu_ps(cell + i, memory);
-        __m256i output = _mm256_cvtps_epi32(_mm256_loadu_ps(gates + 3 * hidden + i) * tanh8(memory) * ALL(ONE));
+        __m256 fresh = gate8(gates + i) * _mm256_loadu_ps(gates + 2 * hidden + i);
+        _mm256_storeu_ps(cell + i, _mm256_fmadd_ps(gate8(gates + hidden + i), _mm256_loadu_ps(cell + i), fresh));
+    }
+    for (size_t i = 0; i < hidden; i += LANES) {
+        __m256i output = _mm256_cvtps_epi32(gate8(gates + 3 * hidden + i) * ALL(ONE) * tanh8(_mm256_loadu_ps(cell + i)));
         _mm_storeu_si128((__m128i *)(state + i),
                          _mm_packs_epi32(_mm256_castsi256_si128(output), _mm256_extracti128_si256(output, 1)));
     }

@@ -27,7 +27,7 @@ class InputTables(NamedTuple):
 
 
 def pack_lstm(embedders: list[Embedder], bilstm: BiLSTM) -> tuple[InputTables, Arrays]:
-    lstms = [dict(layers[0].named_parameters()) for layers in (bilstm.rightward, bilstm.leftward)]
+    lstms = [_for_tanh(layers[0]) for layers in (bilstm.rightward, bilstm.leftward)]
     weights = torch.cat([lstm["weight_ih_l0"] for lstm in lstms]).T  # (inputs, 2 * gates)
     bias = torch.cat([lstm["bias_ih_l0"] + lstm["bias_hh_l0"] for lstm in lstms])
     first_rows: dict[str, int] = {}
@@ -51,6 +51,15 @@ def pack_lstm(embedders: list[Embedder], bilstm: BiLSTM) -> tuple[InputTables, A
     ):
         arrays += [*_pack_matrix(torch.cat([own, lstm["weight_hh_l0"].T])), _array(table)]
     return InputTables(first_rows, dense, len(inputs)), tuple(arrays)
+
+
+def _for_tanh(lstm: nn.Module) -> dict[str, Tensor]:
+    """Its weights with the three sigmoid gates halved, so that one tanh serves all four."""
+    factors = torch.tensor([0.5, 0.5, 1.0, 0.5])[:, None]
+    return {
+        name: (weights.reshape(4, -1) * factors).view(weights.shape)
+        for name, weights in lstm.named_parameters()
+    }
 
 
 def pack_attention(attention: SelfAttention, output: nn.Linear) -> Arrays:

@@ -79,3 +79,14 @@ def test_other_shapes_run_in_torch(model):
     nlp = toy.trained(steps=30, model=model)
     assert compiled.compile_tagger(nlp.get_pipe("cgcn_ner").model.shims[0].network) is None
     assert toy.ents(nlp("青岚队来到云溪市。")) == [(0, 3, "TEAM"), (5, 8, "LOC")]
+
+
+def test_threads_do_not_change_the_answer(sports, monkeypatch):
+    text = "".join(toy.parse(marked)[0] for marked in toy.MARKED) * 12
+    answers = []
+    for threads in (1, 3):
+        monkeypatch.setattr(torch, "get_num_threads", lambda threads=threads: threads)
+        answers.append([(span.start, span.label_, span._.confidence) for span in sports(text).ents])
+    assert len(text) > 3 * compiled._CHARACTERS_PER_THREAD
+    assert answers[0]
+    assert answers[0] == answers[1]
