@@ -45,8 +45,9 @@ class Job:
 
 class _Tagger:
     def __init__(self, model: str | None, gpu_id: int) -> None:
-        if gpu_id >= 0:
-            _require_gpu(gpu_id)
+        from ..pipeline.loading import use_gpu
+
+        use_gpu(gpu_id)
         self._name = model
         self._nlp = nlp = load(model)
         self._ours = _our_pipes(nlp)
@@ -118,12 +119,3 @@ def _only_spans_key(nlp: Language, ours: list[Any]) -> str | None:
     """Where the entities are, if the pipeline's one tagger writes to `doc.spans`."""
     taggers = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
     return ours[0].spans_key if len(taggers) == len(ours) == 1 else None
-
-
-def _require_gpu(gpu_id: int) -> None:
-    from thinc.api import require_gpu
-
-    try:
-        require_gpu(gpu_id)
-    except (ValueError, RuntimeError) as error:
-        raise InputError(f"cannot use GPU {gpu_id} ({error}); leave out --gpu-id") from None

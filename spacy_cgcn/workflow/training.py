@@ -38,6 +38,9 @@ def train(
     characters = sum(map(len, DocBin().from_disk(corpus / "train.spacy").tokens))
     overrides |= _schedule(settings, math.ceil(characters / settings["batcher"]["size"]), epochs)
     running = output.with_name(f"{output.name}.running")
+    if settings.get("logger", {}).get("@loggers") == "spacy.ConsoleLogger.v3":
+        (running / "log.jsonl").unlink(missing_ok=True)  # spaCy will not write over an old one.
+        overrides["training.logger.output_file"] = (running / "log.jsonl").as_posix()
     spacy_train(config, running, use_gpu=gpu_id, overrides=overrides)
     _halve(running / "model-best")
     shutil.rmtree(output, ignore_errors=True)

@@ -18,7 +18,7 @@ from spacy_cgcn.workflow.__main__ import main as run_step
 
 ROOT = Path(__file__).parents[2]
 TEXT = "昨天青岚队在云溪市获胜！"
-PLUGIN_FILES = ["setup.cfg", "pyproject.toml", "MANIFEST.in", "README.md", "LICENSE"]
+PLUGIN_FILES = ["setup.cfg", "setup.py", "pyproject.toml", "MANIFEST.in", "README.md", "LICENSE"]
 
 
 def run(*command, cwd, check=True, **options):
