@@ -17,6 +17,8 @@ COMMANDS = {
     "extract": "tag the entities in texts",
     "convert": "turn a labelled corpus into a .spacy file",
     "finetune": "teach a saved pipeline new labels or a new domain",
+    "evaluate": "score a pipeline, and show its errors and training curves",
+    "graph": "list and draw a character's neighbours in the character graph",
     "news": "turn a crawl of news into event records and a report",
     "spatial": "analyse how volumes spread over provinces or cities",
 }
