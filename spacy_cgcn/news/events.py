@@ -1,0 +1,52 @@
+"""One article's event record."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .days import find_day
+from .hosts import find_host
+from .story import Story
+from .subject import Subject, find_subjects
+
+_LISTS = {"teams": "STeam", "people": "SPER", "results": "SN", "media": "SM"}
+
+
+def find_event(
+    text: str,
+    ents: Iterable[Mapping[str, Any]],
+    *,
+    title: str | None = None,
+    published: str | None = None,
+) -> dict[str, Any] | None:
+    """The competition that a tagged article is mainly about, or None.
+
+    The arguments are the fields of a line of articles.jsonl: `text` starts with `title`.
+    """
+    story = Story(title, text, ents, published)
+    subject, others = find_subjects(story)
+    if subject is None:
+        return None
+    host, day = find_host(story, subject, others), find_day(story, subject, others)
+    name, *other_names = dict.fromkeys(mention.written for mention in subject.mentions)
+    return {
+        "name": name,
+        "other_names": other_names,
+        "province": host.province,
+        "city": host.city,
+        "date": day and day.isoformat(),
+        "venue": host.venue,
+        "stage": _stage(story, subject, others),
+    } | {field: story.distinct(label) for field, label in _LISTS.items()}
+
+
+def _stage(story: Story, subject: Subject, others: list[Subject]) -> str | None:
+    """The body's first stage that is not another competition's. A headline's may be the next."""
+    spans = story.spans("SLevel")
+    for span in sorted(spans, key=lambda span: span.start < story.body_start):
+        sentence = story.sentence(span.start)
+        if subject.is_in(sentence) or not any(other.is_in(sentence) for other in others):
+            end = span.end
+            for following in spans:  # 小组赛 and 第二轮 are two entities and one stage.
+                end = following.end if following.start == end else end
+            return story.written[span.start : end]
+    return None

@@ -1,0 +1,77 @@
+"""A worker's two shares: parsing and fingerprinting, then screening, tagging and extracting."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from ..extraction.batches import BATCH_CHARACTERS, BATCH_TEXTS
+from ..extraction.tagging import Job
+from ..texts import Text
+from ..workers import load_once
+from .article import Article, Skipped
+from .duplicates import Fingerprint, fingerprint
+from .events import find_event
+from .fields import Layout
+from .reading import Piece, parse
+from .screen import Screen
+
+Item = TypeVar("Item")
+
+
+def batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    filled = 0
+    for item in items:
+        batch.append(item)
+        filled += size(item)
+        if filled >= 4 * BATCH_CHARACTERS or len(batch) == BATCH_TEXTS:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
+
+
+def read_batch(layout: Layout, pieces: list[Piece]) -> list[tuple[Article, Fingerprint] | Skipped]:
+    found = (item for piece in pieces for item in parse(piece, layout))
+    return [item if isinstance(item, Skipped) else (item, fingerprint(item)) for item in found]
+
+
+class Analysis(NamedTuple):
+    score: float
+    ents: list[dict[str, Any]] | None  # None, unless the article passed the screen
+    event: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Analyser:
+    model: str | None
+    screen: str | None
+    keep: tuple[str, ...]
+    threshold: float
+    gpu_id: int
+
+    def __call__(self, articles: list[Article]) -> list[Analysis]:
+        screen = load_once(_load_screen, self.screen, self.keep, self.gpu_id)
+        scores = screen.scores(article.text for article in articles)
+        kept = [a for a, score in zip(articles, scores, strict=True) if score >= self.threshold]
+        lines = Job(self.model, None, self.gpu_id)([Text(a.text, a.source) for a in kept])
+        tagged = (json.loads(line)["ents"] for line in lines.splitlines())
+        return [
+            _analysis(article, score, next(tagged) if score >= self.threshold else None)
+            for article, score in zip(articles, scores, strict=True)
+        ]
+
+
+def _analysis(article: Article, score: float, ents: list[dict[str, Any]] | None) -> Analysis:
+    if ents is None:
+        return Analysis(score, None, None)
+    event = find_event(article.text, ents, title=article.title, published=article.published)
+    return Analysis(score, ents, event)
+
+
+def _load_screen(model: str | None, keep: tuple[str, ...], gpu_id: int) -> Screen:
+    from ..pipeline.loading import use_gpu
+
+    use_gpu(gpu_id)
+    return Screen(model, keep)
