@@ -68,7 +68,7 @@ def _check_paths(corpus: Path | None, output: Path | None, train: Path | None) -
 def _training(
     log: Path | None, model: str | Path | None, notes: list[str], *, is_needed: bool
 ) -> dict[str, Any] | None:
-    path = log or (find_log(Path(model)) if model else None)
+    path = (find_log(log) or log) if log else find_log(Path(model)) if model else None
     if path is None:
         if is_needed and model:
             problem = f"no {LOG_NAME} beside it" if Path(model).exists() else "no such folder"
@@ -85,7 +85,8 @@ def _training(
         return None
     if model and is_from_another_run(rows, Path(model)):
         notes.append(f"{path}: no line has this pipeline's scores; it may be from another run")
-    best = max(rows, key=lambda row: row["score"] or 0)
+    # Of equal scores, spaCy keeps the last as model-best.
+    best = max(reversed(rows), key=lambda row: row["score"] or 0)
     return {"log": str(path), "best": best, "rows": rows}
 
 

@@ -1,7 +1,6 @@
 """The JSON lines that `spacy.ConsoleLogger.v3` writes to its `output_file`."""
 
 import json
-import math
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from ..files import read_text
 LOG_NAME = "log.jsonl"
 MAX_ROWS = 100_000
 
+_DIVERGED = 1e100  # Like NaN and infinity, a larger number has no place on an axis.
 _REMEDY = "give the output_file of spacy.ConsoleLogger.v3"
 
 
@@ -52,8 +52,9 @@ def read_log(path: Path, notes: list[str]) -> list[dict[str, Any]]:
 
 def is_from_another_run(rows: list[dict[str, Any]], model: Path) -> bool:
     """spaCy never overwrites a log, so after training again the old one is still there."""
+    folder = model / "model-best" if (model / "model-best").is_dir() else model
     try:
-        performance = json.loads((model / "meta.json").read_bytes())["performance"]
+        performance = json.loads((folder / "meta.json").read_bytes())["performance"]
         saved = {name: float(performance[name]) for name in rows[0]["scores"]}
     except (OSError, ValueError, KeyError, TypeError):
         return False
@@ -81,4 +82,4 @@ def _row(record: Any, previous_step: int | None) -> dict[str, Any]:
 
 
 def _share(value: float | None, whole: int | None) -> float | None:
-    return value / whole if value is not None and math.isfinite(value) and whole else None
+    return value / whole if value is not None and abs(value) < _DIVERGED and whole else None
