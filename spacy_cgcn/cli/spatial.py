@@ -60,14 +60,17 @@ def _summary(study: "Study") -> dict[str, object]:
     apart = (f"{part.rows:,} {kind.replace('_', ' ')}" for kind, part in study.left_out.items())
     blanks = f"{source.blank_cells:,} cells, {'skipped' if source.blanks_skipped else 'taken as 0'}"
     undated = f"; rows in no period: {source.undated_rows:,}" if source.undated_rows else ""
-    nested = ", ".join(source.nested_provinces)
+    nested, averaged = ", ".join(source.nested_provinces), ", ".join(source.averaged_provinces)
+    unused = ", ".join(source.unused_numbers)
     return {
         "rows": f"{source.rows_used:,} used of {source.rows:,}",
         "apart": ", ".join(apart),
         "regions": f"{study.overall.n} at {study.settings.level} level, from {source.region}",
         "volume": f"{source.aggregate} of {', '.join(source.values) or 'rows'}",
+        "unused": unused and f"{unused}; to add one up, name it with --value",
         "blank": source.blank_cells and blanks,
         "periods": source.time and f"{len(study.periods)}, from {source.time}{undated}",
         "groups": source.groups_found,
-        "warning": nested and f"figures for {nested} were added to those of their own cities",
+        "warning": (nested and f"figures for {nested} were added to those of their own cities")
+        or (averaged and f"places within {averaged} were averaged; see --level city"),
     }

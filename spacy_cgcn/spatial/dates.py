@@ -38,6 +38,9 @@ _FORMS = [
         rf"{_YEAR}(?:年度?|(?P<m>\d\d)(?P<d>\d\d)?)?",
         rf"(?:{_YEAR}[-年 ]*)?(?:q|第(?=\d季)|(?=\d季))(?P<q>[1-4])(?:季度?)?",
         rf"q(?P<q>[1-4])[- /]{_YEAR}",
+        rf"{_YEAR}[-年 ]*(?:h|(?=.半))(?P<h>[12上下])(?:半年)?",
+        rf"{_YEAR}(?:[-/](?:1[89]|2[01])\d\d(?:赛季|年度?)?|(?:[-/]\d\d)?赛季)",
+        rf"{_YEAR}(?P<s>[-/.]?)(?P<m>\d\d)(?P=s)(?P<d>\d\d)-\d{{4}}(?P=s)\d\d(?P=s)\d\d",
         rf"(?P<m>\d\d?)[-/]{_YEAR}",
         rf"(?:{_DAY}[- /.]*)?{_MONTH}(?:[- /,]+{_YEAR})?",
         rf"{_DAY}[- ]{_MONTH}[- ](?P<y>\d\d)",
@@ -109,10 +112,12 @@ def _tidy(cell: str) -> str:
 
 
 def _span(**fields: str | None) -> Span | None:
-    y, m, d, q = map(fields.get, "ymdq")
+    y, m, d, q, half = map(fields.get, "ymdqh")
     year = NO_YEAR if not y else int(y) if len(y) == 4 else 1970 + (int(y) - 70) % 100
     if m:
         first = last = _MONTHS.index(m) + 1 if m in _MONTHS else int(m)
+    elif half:
+        first, last = (1, 6) if half in "1上" else (7, 12)
     else:
         first, last = (3 * int(q) - 2, 3 * int(q)) if q else (1, 12)
     try:

@@ -44,12 +44,14 @@ class Records:
     """`values` maps a column's name to its numbers, NaN where blank; with none, rows are counted.
 
     In a `panel` every region is measured on every date, so a missing row is no data, not zero.
-    `filters` maps a description to the rows that it leaves out.
+    `filters` maps a description to the rows that it leaves out. `unused_numbers` are the columns
+    that could have been the volume, where rows are counted because none was named.
     """
 
     name: str = ""
     places: Column
     values: dict[str, Volumes] = field(default_factory=dict)
+    unused_numbers: list[str] = field(default_factory=list)
     times: Column | None = None
     groups: Column | None = None
     filters: dict[str, Mask] = field(default_factory=dict)

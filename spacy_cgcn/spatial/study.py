@@ -44,6 +44,8 @@ class Source:
     last_date: str | None
     groups_found: int
     nested_provinces: list[str]
+    averaged_provinces: list[str]
+    unused_numbers: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,4 +173,6 @@ def _source(
         last_date=last,
         groups_found=groups,
         nested_provinces=tally.nested_provinces(),
+        averaged_provinces=tally.averaged_provinces(),
+        unused_numbers=records.unused_numbers,
     )

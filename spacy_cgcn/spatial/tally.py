@@ -1,5 +1,6 @@
 """From rows to a volume for each region, with an account of every row that is left out."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -78,13 +79,22 @@ class Tally:
 
     def nested_provinces(self) -> list[str]:
         """Provinces with figures for the whole and for cities: a yearbook's would count twice."""
-        column = self._records.places
-        if not self._records.panel or self._settings.level != "province":
-            return []
-        names = (column.labels[k] for k in np.unique(column.codes[self.used]))
-        places = [place for place in map(resolve, names) if isinstance(place, Place)]
+        places = self._places_used() if self._records.panel and not self._records.mean else set()
         whole = {place.province for place in places if place.code == place.province_code}
         return sorted(whole & {p.province for p in places if p.code != p.province_code})
+
+    def averaged_provinces(self) -> list[str]:
+        """Provinces whose figure is the mean of several places within, and not their sum."""
+        places = self._places_used() if self._records.panel and self._records.mean else set()
+        counts = Counter(place.province for place in places)
+        return sorted(province for province, count in counts.items() if count > 1)
+
+    def _places_used(self) -> set[Place]:
+        if self._settings.level != "province":
+            return set()
+        column = self._records.places
+        names = (column.labels[k] for k in np.unique(column.codes[self.used]))
+        return {place for place in map(resolve, names) if isinstance(place, Place)}
 
     def volumes_where(self, column: Column, code: int) -> dict[str, float]:
         return self.volumes(column.codes == code)

@@ -64,6 +64,22 @@ def test_posts_are_counted_and_every_row_is_accounted_for(read):
     assert (study.source.rows, study.source.rows_used, study.source.undated_rows) == (6, 4, 1)
 
 
+def test_a_few_posts_are_counted_too(read):
+    study = read("time,region,reposts|2024-01-03,IP属地：广东,5|2024-01-03,IP属地：北京,0")
+    assert volumes(study.overall) == {"北京": 1, "广东": 1}
+    assert study.source.unused_numbers == ["reposts"]
+
+
+def test_a_table_by_year_can_have_many_gaps(read):
+    study = read("省份,年份,赛事数|广东,2021,6|浙江,2022,4|北京,2023,1|广东,2024,8")
+    assert volumes(study.overall) == {"广东": 14, "浙江": 4, "北京": 1}
+
+
+def test_rates_are_averaged_and_half_years_make_years(read):
+    study = read("省,时间,参与率|广东,2023年上半年,10%|广东,2023年下半年,14%|北京,2023H2,20%")
+    assert by_key(study.periods) == {"2023": {"北京": 20, "广东": 12}}
+
+
 def test_value_group_and_filters(read):
     study = read(POSTS, value="Reposts", group="topic")
     assert by_key(study.groups) == {"run": {"广东": 7, "香港": 0}, "ski": {"广东": 1, "香港": 0}}
@@ -135,6 +151,8 @@ def test_a_province_beside_its_own_cities_is_flagged(read):
         ("省,类|广东,甲", {"aggregate": "mean"}, "no column holds numbers"),
         ("省,n|全国,1", {"region": "省"}, "no row names a province .1 national"),
         ("省,n", {}, "no rows"),
+        ("广东,10|北京,5|上海,3", {}, "the row with '广东' looks like data; add a header"),
+        ("端,省,指数|PC,广东,1|Mobile,广东,2", {}, "mix devices under '端'"),
     ],
 )
 def test_refusals_name_the_file_and_the_cause(read, text, layout, message):

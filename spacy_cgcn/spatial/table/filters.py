@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from ...errors import InputError
 from ...tables.header import fold
 from ..records import Column, Mask
@@ -31,3 +33,13 @@ def device_rows(columns: Iterable[Column]) -> dict[str, Mask]:
             if whole and labels.keys() - whole and labels.keys() - whole <= _ONE_DEVICE:
                 return unwanted_rows(column, [labels[name] for name in sorted(whole)])
     return {}
+
+
+def refuse_mixed_devices(columns: Iterable[Column], rows: Mask) -> None:
+    """A mean over the rows for PC and for mobile is the index of neither, nor of both."""
+    for column in columns:
+        if len(column.labels) < 10:
+            labels = [column.labels[k] for k in np.unique(column.codes[rows])]
+            if len(_ONE_DEVICE.intersection(map(fold, labels))) > 1:
+                problem = f"the rows mix devices under {column.name!r} ({', '.join(labels)})"
+                raise InputError(f"{problem}; keep one with --where {column.name}=TEXT")

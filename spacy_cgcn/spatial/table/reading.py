@@ -7,12 +7,13 @@ from pathlib import Path
 from ...errors import InputError
 from ...tables import Table, read_table
 from ..dates import DATE_ORDERS, without_time
+from ..places import Place, resolve
 from ..records import Column, Mask, Records
 from ..regions import Apart, assign
 from ..settings import Settings
 from ..study import Study, require_regions, study
 from . import roles, values
-from .filters import device_rows, unwanted_rows
+from .filters import device_rows, refuse_mixed_devices, unwanted_rows
 from .layouts import lengthened
 from .sheet import load
 
@@ -95,10 +96,12 @@ class _Reader:
         rows = places.spread([not isinstance(r, Apart) for r in assign(places.labels, self._level)])
         for unwanted in filters.values():
             rows &= ~unwanted
-        panel = values.is_panel(places, [times, groups], rows)
+        panel = values.is_panel(places, times, groups, rows)
         numeric = roles.numeric(self._spare)
         chosen = self._values(numeric, countable=not (panel or values.is_even(places, rows)))
         is_index = values.is_index(chosen, times, panel=panel)
+        if is_index and not self._layout.aggregate:
+            refuse_mixed_devices(self._spare, rows)
         return Records(
             name=self._path.name,
             places=places,
@@ -106,6 +109,7 @@ class _Reader:
                 column.name: values.read_values(column, rows, self._sheet.lines, self._path)
                 for column in chosen
             },
+            unused_numbers=[] if chosen or self._layout.aggregate else [c.name for c in numeric],
             times=times,
             groups=groups,
             filters=filters,
@@ -122,7 +126,11 @@ class _Reader:
     def _places(self) -> Column:
         if self._layout.region:
             return self._given[self._layout.region]
-        return self._take(roles.find_places(self._spare, self._level))
+        found = roles.find_places(self._spare, self._level)
+        if isinstance(resolve(found.name), Place):
+            remedy = "add a header row above it or, if it is one, name the column with --region"
+            raise InputError(f"the row with {found.name!r} looks like data; {remedy}")
+        return self._take(found)
 
     def _times(self) -> Column | None:
         name = self._layout.time

@@ -14,22 +14,35 @@ from ..numbers import VOLUME_RANGE, is_volume, read_numbers, thousands_or_decima
 from ..records import Column, Mask
 from . import roles
 
-_INDEX = re.compile(r"指数|index")
+_INDEX = re.compile(r"指数|index|率|占比|比重|比例|人均|平均|%")
+_POSTED_FROM = ("ip", "发布于", "来自")
 _AMOUNT = re.compile(
     r".*([数量额次值]|人口|转发|点赞|评论|阅读|count|volume|value|total|amount|num|number|s)(\(.*\))?|n"
 )
 
 
-def is_panel(places: Column, others: Sequence[Column | None], rows: Mask) -> bool:
+def is_panel(places: Column, times: Column | None, groups: Column | None, rows: Mask) -> bool:
     """Whether a row is a region's figure for a date, and not one event among many."""
+    # A few posts, each from another province, would otherwise pass for a panel.
+    if times and any(fold(label).startswith(_POSTED_FROM) for label in places.labels[:10]):
+        return False
     filled = rows & places.spread([bool(label.strip()) for label in places.labels])
     keys = np.zeros(int(filled.sum()), dtype=np.int64)
-    for column in filter(None, others):
+    for column in filter(None, [times, groups]):
         combined = keys * len(column.labels) + column.codes[filled]
         keys = np.unique(combined, return_inverse=True)[1]
     cells = len(np.unique(keys * len(places.labels) + places.codes[filled]))
     grid = len(np.unique(keys)) * len(np.unique(places.codes[filled]))
-    return cells >= 0.99 * len(keys) and cells > grid / 2
+    # Events are dated by the day or month, so a table by quarter or year can have many gaps.
+    is_coarse = min(_lengths(times), default=1) > 31
+    return cells >= 0.99 * len(keys) and (cells > grid / 2 or is_coarse)
+
+
+def _lengths(times: Column | None) -> set[int]:
+    """How many days the first few dates span."""
+    cells = times.labels[:10] if times else []
+    spans = (read_date(cell, order) for cell in cells for order in DATE_ORDERS)
+    return {(span.last - span.first).days + 1 for span in spans if span}
 
 
 def is_even(places: Column, rows: Mask) -> bool:
@@ -56,17 +69,14 @@ def find_values(numeric: Sequence[Column], *, countable: bool) -> list[Column]:
 
 
 def is_index(values: Sequence[Column], times: Column | None, *, panel: bool) -> bool:
-    """Whether the values are Baidu's or another index, which is averaged rather than added.
+    """Whether the values are an index, such as Baidu's, or a rate: averaged rather than added.
 
     A wide export says so only by its shape: places, days, and a column for each keyword.
     """
     headings = [fold(column.name) for column in values]
     if any(map(_INDEX.search, headings)):
         return True
-    if not times or not panel or all(map(_AMOUNT.fullmatch, headings)):
-        return False
-    spans = (read_date(cell, order) for cell in times.labels[:10] for order in DATE_ORDERS)
-    return any(span and span.first == span.last for span in spans)
+    return panel and 1 in _lengths(times) and not all(map(_AMOUNT.fullmatch, headings))
 
 
 def read_values(column: Column, rows: Mask, lines: Sequence[int], path: Path) -> Volumes:
