@@ -97,7 +97,7 @@ def _pyramid(pattern: Pattern, words: Wording) -> Picture:
     drawn = axes.barh(places, counts, 0.9, -counts / 2, color=level_colours(len(counts)))
     axes.bar_label(drawn, [amount(count) for count in counts], padding=5)
     ranges = level_ranges(pattern.levels.bounds)
-    labels = [f"{words('figure.level', level=k + 1)}  {ranges[k]}" for k in places]
+    labels = [f"{words('figure.level', level=k + 1)} ({ranges[k]})" for k in places]
     axes.set_yticks(places, labels, color=INK)
     axes.set(xticks=[], xlim=(-0.55 * counts.max(), 0.65 * counts.max()))
     axes.set_ylim(-0.6, max(len(counts), 4) - 0.4)

@@ -9,6 +9,7 @@ from ..spatial.reasons import Reason
 from .wording import Wording, amount, fixed, percent
 
 _ENOUGH_REGIONS = 10
+_FAIR_FIT = 0.8
 _NOTICEABLE_KM = 10
 
 
@@ -78,7 +79,11 @@ def _slope(pattern: Pattern, words: Wording) -> list[str]:
     kind = "low" if fit.q < 0.9 else "near" if fit.q <= 1.1 else "high"
     numbers = {"q": fixed(fit.q), "r2": fixed(fit.r2), "d": fixed(fit.fractal_dimension)}
     verdict = "rejected" if pattern.gabaix_ibragimov.zipf_rejected else "kept"
-    return [words(f"finding.slope_{kind}", **numbers), words(f"finding.zipf_{verdict}")]
+    return [
+        words(f"finding.slope_{kind}", **numbers),
+        words(f"finding.zipf_{verdict}"),
+        words("finding.poor_fit") if (fit.r2 or 0) < _FAIR_FIT else "",
+    ]
 
 
 def _evenness(pattern: Pattern, words: Wording) -> list[str]:
@@ -101,7 +106,7 @@ def _clustering(pattern: Pattern, shuffles: int, words: Wording) -> list[str]:
         kind = "clustered" if moran.i > moran.expected else "dispersed"
     hot = [n for n, r in pattern.regions.items() if r.local_moran and r.local_moran.cluster == "HH"]
     return [
-        words(f"finding.{kind}", i=fixed(moran.i), p=f"{moran.p:.2g}"),
+        words(f"finding.{kind}", i=fixed(moran.i), p=f"{moran.p:#.2g}"),
         words("finding.hot", names=words.regions(hot)) if hot else "",
     ]
 
@@ -112,7 +117,11 @@ def _change(periods: dict[str, Pattern], words: Wording) -> list[str]:
         return []
     (start, before), (end, after) = measured[0], measured[-1]
     ginis = {"before": fixed(before.gini), "after": fixed(after.gini)}
-    sentences = [words("finding.change", start=start, end=end, **ginis)]
+    *_, (_, second), (peak, largest) = sorted(measured, key=lambda item: item[1].total)
+    sentences = [
+        words("finding.peak", period=peak) if largest.total > second.total else "",
+        words("finding.change", start=start, end=end, **ginis),
+    ]
     km, bearing = drift(before.ellipse, after.ellipse) or (0, 0)
     if km >= _NOTICEABLE_KM:
         direction = words("finding.directions").split()[round(bearing / 45) % 8]
@@ -138,8 +147,10 @@ def _left_out(study: Study, words: Wording, key: str) -> list[str]:
         words("finding.part", kind=words(f"apart.{kind}"), rows=amount(part.rows))
         for kind, part in study.left_out.items()
     ]
-    rows, nested = study.source.rows - study.source.rows_used, study.source.nested_provinces
+    source = study.source
+    rows = source.rows - source.rows_used
+    cautions = {"nested": source.nested_provinces, "averaged": source.averaged_provinces}
     return [
         words(key, rows=amount(rows), parts=words.series(parts, len(parts))) if parts else "",
-        words("finding.nested", names=words.regions(nested)) if nested else "",
+        *(words(f"finding.{k}", names=words.regions(v)) for k, v in cautions.items() if v),
     ]

@@ -58,7 +58,9 @@ def _draw(axes: Axes, panel: Panel, basemap: Basemap, paths: list[Path], words: 
     axes.add_collection(LineCollection(basemap.lines, linewidths=size, **edge), autolim=False)
     left, top, width, height = INSET
     axes.add_patch(Rectangle((left, top), width, height, fill=False, ec=MUTED, lw=0.6 * size))
-    axes.text(left + width - 20, top + height - 30, words("map.inset"), ha="right", size=6 * size)
+    # In a small panel the name would cover the southernmost islands, so it stands above them.
+    baseline = top - 40 if panel.title else top + height - 30
+    axes.text(left + width - 20, baseline, words("map.inset"), ha="right", size=6 * size)
     if panel.title:
         axes.text(
             WIDTH * 0.44, 500, panel.title.replace(" – ", "\n– "), ha="center", size=8, va="center"

@@ -42,6 +42,8 @@ def _table(study: Study, words: Wording) -> str:
 def _data(study: Study, words: Wording) -> list[str]:
     source = study.source
     notes = [words("method.absent_zero" if study.settings.absent_as_zero else "method.absent")]
+    if source.unused_numbers:
+        notes.insert(0, words("method.unused", names=words.series(source.unused_numbers)))
     if source.blank_cells:
         share = percent(source.blank_cells / source.rows_used / len(source.values))
         key = "method.blanks_skipped" if source.blanks_skipped else "method.blanks_zero"

@@ -2,9 +2,11 @@
 
 import base64
 import hashlib
+import re
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -43,7 +45,8 @@ class Content:
     coverage: Coverage | None = None
 
 
-def render(content: Content) -> str:
+def render(content: Content, saved: list[str]) -> str:
+    """`saved` are the figures and tables beside the page, listed for `saved_files` to find."""
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -55,6 +58,7 @@ def render(content: Content) -> str:
     script = (files(__package__) / "templates" / "events.js").read_text("utf-8")
     return environment.get_template("page.html").render(
         vars(content),
+        saved=saved,
         subtitle=_subtitle(content),
         tiles=_tiles(content.study.overall, content.words),
         script=script,
@@ -65,6 +69,16 @@ def render(content: Content) -> str:
         most_rows=_MOST_ROWS,
         version=version("spacy-cgcn"),
     )
+
+
+def saved_files(page: Path) -> set[str]:
+    """The figures and tables that were written with an earlier page."""
+    if not page.is_file():
+        return set()
+    with page.open("rb") as file:
+        listing = re.search(rb'<meta name="saved-files" content="([^"]*)"', file.read(1 << 14))
+    names = listing[1].decode(errors="replace").split() if listing else []
+    return {name for name in names if re.fullmatch(r"(figures|tables)/\w+\.\w+", name)}
 
 
 def _subtitle(content: Content) -> str:

@@ -20,7 +20,7 @@ from .grids import study_grids
 from .map_pictures import map_pictures
 from .maps import study_maps
 from .methods import methods, volume_name
-from .page import Content, Coverage, render
+from .page import Content, Coverage, render, saved_files
 from .wording import Wording
 
 
@@ -55,6 +55,9 @@ def write(
     # Everything is made aside first, so that a failure leaves an earlier report as it was.
     with house_style(), TemporaryDirectory(prefix=".report.", dir=folder) as scratch:
         _save(_compose(study, words, maps, boundaries, coverage), Path(scratch))
+        # A figure left from other data could end up in a paper.
+        for name in saved_files(folder / "report.html") - saved_files(Path(scratch, "report.html")):
+            (folder / name).unlink(missing_ok=True)
         for draft in sorted(Path(scratch).rglob("*.*"), key=lambda path: path.suffix == ".html"):
             target = folder / draft.relative_to(scratch)
             target.parent.mkdir(exist_ok=True)
@@ -107,7 +110,8 @@ def _save(content: Content, folder: Path) -> None:
         write_csv(folder / "tables" / f"{grid.name}.csv", grid.header, grid.rows)
     numbers = json.dumps(content.study.to_dict(), ensure_ascii=False, allow_nan=False, indent=1)
     _write_text(folder / "spatial.json", numbers + "\n")
-    _write_text(folder / "report.html", render(content))
+    saved = sorted(path.relative_to(folder).as_posix() for path in folder.glob("*/*"))
+    _write_text(folder / "report.html", render(content, saved))
 
 
 def _write_text(path: Path, text: str) -> None:

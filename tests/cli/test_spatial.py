@@ -99,12 +99,37 @@ def test_a_run_is_repeatable_and_a_failed_one_changes_nothing(small_table, tmp_p
     assert Path("figures/map.svg") not in before
     assert spatial(small_table, tmp_path, "--no-maps") == 0
 
-    def interrupt(_):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(writing, "render", interrupt)
     assert spatial(small_table, tmp_path, "--no-maps", "--language", "en") == 130
     assert contents(tmp_path) == before
+
+
+def test_a_run_removes_the_last_runs_other_files_and_only_those(small_table, tmp_path):
+    out = tmp_path / "out"
+    assert spatial(small_table, out, "--no-maps", "--where", "城市=深圳") == 0
+    assert (out / "tables" / "left_out.csv").exists()
+    (out / "figures" / "map.png").write_text("mine")
+    assert spatial(small_table, out, "--no-maps") == 0
+    assert not (out / "tables" / "left_out.csv").exists()
+    assert (out / "figures" / "map.png").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "sentence"),
+    [
+        ("省,人数|广东,5|广东,2|北京,1", "unused   人数;", "not used: 人数"),
+        ("市,指数|广州,5|深圳,2|北京,1", "within 广东 were averaged", "Guangdong is the mean"),
+        ("地区,人数|广东,9|广州,5|北京,1", "for 广东 were added", "count them twice"),
+    ],
+)
+def test_a_doubtful_reading_is_said_aloud(tmp_path, capsys, text, line, sentence):
+    (tmp_path / "table.csv").write_text(text.replace("|", "\n"), encoding="utf-8")
+    assert spatial(tmp_path / "table.csv", tmp_path, "--no-maps", "--language", "en") == 0
+    assert line in capsys.readouterr().out
+    assert sentence in (tmp_path / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
