@@ -71,7 +71,8 @@ def _check(texts: list[Judged], target: Target, corpus: Path) -> None:
 def _training_names(
     train: Path, texts: list[Judged], spans_key: str | None, notes: list[str]
 ) -> set[str]:
-    names, trained_on = set(), set()
+    names: set[str] = set()
+    trained_on: set[str] = set()
     for doc in progress(read_references(train, Vocab(), notes), "Reading", unit="texts"):
         folded = fold(doc.text)
         names.update(folded[s.start_char : s.end_char] for s in gold_spans(doc, spans_key))

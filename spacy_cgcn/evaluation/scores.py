@@ -66,8 +66,14 @@ def _row(counts: np.ndarray) -> dict[str, Any]:
     }
     for name, whole in (("p", predicted), ("r", gold), ("f", (predicted + gold) / 2)):
         shares = correct / np.where(whole, whole, 1)  # 0 out of 0 is 0, as in spaCy.
-        drawn = shares[1:][whole[1:] > 0]
-        tails = [(1 - LEVEL) / 2, (1 + LEVEL) / 2]
         row[name] = float(shares[0])
-        row[f"{name}_interval"] = np.quantile(drawn, tails).tolist() if len(drawn) else None
+        row[f"{name}_interval"] = _interval(shares[1:][whole[1:] > 0])
     return row
+
+
+def _interval(drawn: np.ndarray) -> list[float] | None:
+    """None if the resamples agree: 2 right out of 2 is no reason to be certain."""
+    if not len(drawn):
+        return None
+    low, high = np.quantile(drawn, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]).tolist()
+    return [low, high] if low < high else None

@@ -78,7 +78,7 @@ def test_intervals_are_scipys_over_whole_texts():
     low, high = recall.confidence_interval
     assert total["r_interval"] == pytest.approx([low, high], abs=0.011)
     assert total["f_interval"] == pytest.approx([2 * r / (1 + r) for r in (low, high)], abs=0.011)
-    assert total["p_interval"] == [1, 1]
+    assert total["p_interval"] is None  # Every resample gives 100%, which proves nothing.
     assert score(texts, None, 0)["total"] == total != score(texts, None, 1)["total"]
 
 
