@@ -22,6 +22,7 @@ class Inventory:
     words: tuple[str, ...]
     word_width: int
     n_edges: int
+    transformer: str = ""  # Its settings as JSON, if there is one
 
     def encode(self, text: str, wanted: Collection[str]) -> dict[str, np.ndarray]:
         """The `wanted` features of folded text, each of shape (characters,).

@@ -31,6 +31,7 @@ class Blueprint:
     word_tags: WordTagPart | None
     words: WordPart | None
     encoders: tuple[EncoderPart, ...]
+    segmentation_ratio: float = 0.0  # Sentences of a second task for each with entities
 
     def build(self, inventory: Inventory) -> Tagger:
         """A network of the right sizes with random weights."""

@@ -5,7 +5,9 @@ from contextlib import contextmanager
 
 import torch
 from thinc.api import Optimizer
-from torch import nn
+from torch import Tensor, nn
+
+from ..nn.tagger import Tagger
 
 _AVERAGE_DECAY = 0.998
 
@@ -17,11 +19,14 @@ def is_adam(settings: Optimizer) -> bool:
 class FusedAdam:
     """Follows the schedules of `settings`. Unlike thinc, it clips the gradient as a whole."""
 
-    def __init__(self, network: nn.Module, settings: Optimizer) -> None:
+    def __init__(self, network: Tagger, settings: Optimizer) -> None:
         self.settings = settings
-        self._weights = list(network.parameters())
+        groups = network.weight_groups()
+        self._weights = [weight for group in groups for weight in group.weights]
         adam = torch.optim.AdamW if settings.L2_is_weight_decay else torch.optim.Adam
-        self._adam = adam(self._weights, fused=True)
+        self._adam = adam(
+            [{"params": weights, "rate": rate} for weights, rate in groups], fused=True
+        )
         self._steps = 0
         self._averages = None
         if settings.averages is not None:
@@ -30,12 +35,13 @@ class FusedAdam:
     @torch.no_grad()
     def step(self) -> None:
         settings = self.settings
-        self._adam.param_groups[0].update(
-            lr=settings.learn_rate,
-            betas=(settings.b1, settings.b2),
-            eps=settings.eps,
-            weight_decay=settings.L2,
-        )
+        for group in self._adam.param_groups:
+            group.update(
+                lr=settings.learn_rate * group["rate"],
+                betas=(settings.b1, settings.b2),
+                eps=settings.eps,
+                weight_decay=settings.L2,
+            )
         if settings.grad_clip:
             nn.utils.clip_grad_norm_(self._weights, settings.grad_clip)
         self._adam.step()
@@ -45,6 +51,25 @@ class FusedAdam:
             decay = min(_AVERAGE_DECAY, self._steps / (self._steps + 10))
             for average, weight in zip(self._averages, self._weights, strict=True):
                 average.lerp_(weight, 1 - decay)
+
+    def state(self) -> dict[str, Tensor]:
+        """Moments, averages and step counts, keyed as "<weight's number>.<name>"."""
+        state = {"0.steps_averaged": torch.tensor(self._steps)}
+        for number, moments in self._adam.state_dict()["state"].items():
+            state |= {f"{number}.{name}": tensor for name, tensor in moments.items()}
+        return state | {f"{number}.average": row for number, row in enumerate(self._averages or [])}
+
+    def restore(self, state: dict[str, Tensor]) -> None:
+        moments: dict[int, dict[str, Tensor]] = {}
+        for key, tensor in state.items():
+            number, name = key.split(".")
+            if name == "steps_averaged":
+                self._steps = int(tensor)
+            elif name != "average":
+                moments.setdefault(int(number), {})[name] = tensor
+            elif self._averages is not None:
+                self._averages[int(number)].copy_(tensor)
+        self._adam.load_state_dict(self._adam.state_dict() | {"state": moments})
 
     @contextmanager
     def averaged(self) -> Iterator[None]:

@@ -16,12 +16,14 @@ from ..errors import InputError
 from ..features.graph import nearest_graph, threshold_graph
 from ..features.inventory import Inventory
 from ..features.segmentation import N_WORD_TAGS
+from ..nn.adversarial import Discriminator
 from ..nn.embeddings import Embedder, LexiconWords, Lookup, WordVector
-from ..nn.encoders import BiLSTM, Encoder, SelfAttention
+from ..nn.encoders import BiLSTM, Convolution, Encoder, SelfAttention
 from ..nn.gcn import CharGCN
 
 GraphRule = Callable[[np.ndarray], Any]
 EncoderPart = Callable[[int], Encoder]
+AdversaryPart = Callable[[int], Discriminator]
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class CharacterPart:
     residual: bool
     laplacian: float
     graph: GraphRule
+    frozen: bool = False
 
     def build(self, inventory: Inventory) -> Embedder:
         return CharGCN(
@@ -40,7 +43,15 @@ class CharacterPart:
             depth=self.depth,
             residual=self.residual,
             laplacian=self.laplacian,
-        )
+        ).requires_grad_(not self.frozen)
+
+
+@dataclass(frozen=True)
+class TransformerPart:
+    name: str
+    frozen: bool
+    learn_rate_factor: float
+    bfloat16: bool
 
 
 @dataclass(frozen=True)
@@ -107,6 +118,24 @@ def build_char_gcn(
     return CharacterPart(width, depth, residual, laplacian, graph)
 
 
+@registry.layers("spacy_cgcn.CharVectors.v1")
+def build_char_vectors(width: int = 128, frozen: bool = False) -> CharacterPart:
+    """A plain table, which is a Char-GCN without layers or neighbours."""
+    _require(1, width=width)
+    return CharacterPart(width, 0, False, 0.0, build_nearest_graph(0), frozen)
+
+
+@registry.layers("spacy_cgcn.Transformer.v1")
+def build_transformer(
+    name: str = "google-bert/bert-base-chinese",
+    frozen: bool = False,
+    learn_rate_factor: float = 0.025,
+    bfloat16: bool = True,
+) -> TransformerPart:
+    _require(0, learn_rate_factor=learn_rate_factor)
+    return TransformerPart(name, frozen, learn_rate_factor, bfloat16)
+
+
 @registry.layers("spacy_cgcn.Bigrams.v1")
 def build_bigrams(width: int = 32, min_count: int = 2, limit: int = 40_000) -> BigramPart:
     _require(1, width=width, min_count=min_count, limit=limit)
@@ -143,3 +172,18 @@ def build_self_attention(
 ) -> EncoderPart:
     _require(1, heads=heads, head_width=head_width)
     return partial(SelfAttention, heads=heads, head_width=head_width, residual=residual)
+
+
+@registry.layers("spacy_cgcn.Convolution.v1")
+def build_convolution(width: int = 256, window: int = 3) -> EncoderPart:
+    _require(1, width=width, window=window)
+    return partial(Convolution, width=width, window=window)
+
+
+@registry.layers("spacy_cgcn.TaskDiscriminator.v1")
+def build_task_discriminator(
+    width: int = 64, window: int = 3, weight: float = 0.06
+) -> AdversaryPart:
+    _require(1, width=width, window=window)
+    _require(0, weight=weight)
+    return partial(Discriminator, width=width, window=window, weight=weight)

@@ -1,20 +1,24 @@
 """The border between thinc and the torch network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
-from thinc.api import Optimizer, PyTorchShim, get_torch_default_device
+from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device
 
+from ..errors import InputError
 from ..features.inventory import Inventory
+from ..nn.adversarial import ENTITIES, WORDS, AdversarialTagger
 from ..nn.tagger import Tagger
 from . import storage
 from .blueprint import Blueprint
 from .optimizer import FusedAdam, is_adam
 from .passages import Entities, Passages
 from .predictor import Predictor, padded
+from .segmented import SegmentedText
 
 
 class TaggerShim(PyTorchShim):
@@ -24,6 +28,7 @@ class TaggerShim(PyTorchShim):
         super().__init__(None)
         self.blueprint = blueprint
         self.inventory: Inventory
+        self.segmented: SegmentedText | None = None  # Training text, so never saved
         self._adam: FusedAdam | None = None
         self._predictor: Predictor | None = None  # Dropped whenever the weights change
 
@@ -66,10 +71,20 @@ class TaggerShim(PyTorchShim):
 
     def accumulate_gradient(self, passages: Passages, dropout: float) -> float:
         """Backpropagate the mean loss per passage, and return the summed loss."""
-        network, total = self.network.train(), 0.0
-        features = self.inventory.encode(passages.text, network.reads)
-        for _, ids, mask, gold in padded(features, passages, network):
-            loss = network.loss(ids, mask, gold, dropout)
+        network = self.network.train()
+        if self.segmented is None:
+            return self._backpropagate(network.loss, passages, dropout)
+        assert isinstance(network, AdversarialTagger)
+        words = self.segmented.sample(passages, self.blueprint.segmentation_ratio)
+        self._backpropagate(partial(network.task_loss, task=WORDS), words, dropout)
+        return self._backpropagate(partial(network.task_loss, task=ENTITIES), passages, dropout)
+
+    def _backpropagate(
+        self, get_loss: Callable[..., torch.Tensor], passages: Passages, dropout: float
+    ) -> float:
+        features, total = self.inventory.encode(passages.text, self.network.reads), 0.0
+        for _, ids, mask, gold in padded(features, passages, self.network):
+            loss = get_loss(ids, mask, gold, dropout)
             (loss / len(passages.starts)).backward()
             total += loss.item()
         return total
@@ -82,14 +97,19 @@ class TaggerShim(PyTorchShim):
     def finish_update(self, optimizer: Optimizer) -> None:
         self._predictor = None
         if not is_adam(optimizer):
+            if any(group.rate != 1 for group in self.network.weight_groups()):
+                raise InputError("only Adam.v1 gives a transformer its own learning rate; use it")
             super().finish_update(optimizer)
             return
+        self.adam_for(optimizer).step()
+
+    def adam_for(self, optimizer: Optimizer) -> FusedAdam:
         if self._adam is None or self._adam.settings is not optimizer:
             self._adam = FusedAdam(self.network, optimizer)
-        self._adam.step()
         if optimizer.averages is not None:
             # spaCy asks for averaged weights only if the optimizer seems to hold some.
             optimizer.averages[self.id, "averaged"] = np.zeros(0, np.float32)  # type: ignore[assignment]
+        return self._adam
 
     @contextmanager
     def use_params(self, params: dict) -> Iterator[None]:
@@ -122,3 +142,23 @@ class TaggerShim(PyTorchShim):
     def __setstate__(self, state: dict[str, Any]) -> None:
         TaggerShim.__init__(self, state["blueprint"])
         self.from_bytes(state["weights"])
+
+
+def wrap(name: str, blueprint: Blueprint) -> Model:
+    return Model(name, _forward, shims=[TaggerShim(blueprint)], attrs={"dropout_rate": 0.0})
+
+
+def _forward(model: Model, passages: Passages, is_train: bool) -> tuple[Any, Callable]:
+    """Prediction gives `Entities`. Training gives the loss, whose gradient is then in place.
+
+    The CRF's loss belongs to the network, so there is nothing left for the callback to do.
+    """
+    shim = model.shims[0]
+    assert isinstance(shim, TaggerShim)
+    if is_train:
+        return shim.accumulate_gradient(passages, model.attrs["dropout_rate"]), _no_backprop
+    return shim.find_entities(passages), _no_backprop
+
+
+def _no_backprop(gradient: Any) -> None:
+    pass

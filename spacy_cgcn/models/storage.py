@@ -16,6 +16,8 @@ _BIGRAMS = "inventory.bigrams"
 def pack(inventory: Inventory, state: dict[str, Tensor]) -> bytes:
     fields = ("labels", "characters", "words", "word_width", "n_edges")
     description = {field: getattr(inventory, field) for field in fields}
+    if inventory.transformer:
+        description["transformer"] = inventory.transformer
     encoded = json.dumps(description, ensure_ascii=False, separators=(",", ":")).encode()
     tensors = {name: _smallest_exact(tensor.cpu()) for name, tensor in state.items()}
     tensors[_DESCRIPTION] = torch.frombuffer(bytearray(encoded), dtype=torch.uint8)
@@ -33,6 +35,7 @@ def unpack(data: bytes) -> tuple[Inventory, dict[str, Tensor]]:
         words=tuple(description["words"]),
         word_width=description["word_width"],
         n_edges=description["n_edges"],
+        transformer=description.get("transformer", ""),
     )
     return inventory, state
 

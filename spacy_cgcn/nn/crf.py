@@ -68,3 +68,17 @@ class EntityCRF(torchcrf.CRF):
         _, last = (inside & self.legal_last[path]).nonzero(as_tuple=True)
         confidences = Lattice(emissions, mask, moves).stretch_probabilities(path, rows, first, last)
         return Decoded(rows, first, last + 1, (path[rows, first] - 1) // 4, confidences)
+
+
+class Softmax(EntityCRF):
+    """No CRF: each character's tag is learned on its own, and every legal move scores 0."""
+
+    def __init__(self, n_labels: int) -> None:
+        super().__init__(n_labels)
+        for scores in self.parameters():
+            scores.requires_grad_(False).zero_()
+
+    def loss(self, emissions: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
+        return torch.nn.functional.cross_entropy(
+            emissions[mask], gold[mask], ignore_index=scheme.UNKNOWN, reduction="sum"
+        )

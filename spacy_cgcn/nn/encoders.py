@@ -9,6 +9,20 @@ class Encoder(nn.Module):
     width: int
 
 
+class Convolution(Encoder):
+    """ReLU of a linear map of the `window` characters around each."""
+
+    def __init__(self, input_width: int, *, width: int, window: int) -> None:
+        super().__init__()
+        self.width, self._margins = width, ((window - 1) // 2, window // 2)
+        self.filters = nn.Conv1d(input_width, width, window)
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        # Padding is zeroed like the margins, so that the batch cannot change an answer.
+        channels = functional.pad((inputs * mask[..., None]).transpose(1, 2), self._margins)
+        return self.filters(channels).transpose(1, 2).relu()
+
+
 class BiLSTM(Encoder):
     """Two one-way LSTMs a layer, over padded batches: packed sequences are slow on a CPU."""
 

@@ -1,6 +1,7 @@
 """The tagging network: embeddings, encoders, a score per tag, and a CRF."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +9,11 @@ from torch import Tensor, nn
 from .crf import EntityCRF
 from .embeddings import Embedder
 from .encoders import Encoder
+
+
+class WeightGroup(NamedTuple):
+    weights: list[nn.Parameter]
+    rate: float  # as a multiple of the optimizer's learning rate
 
 
 class Tagger(nn.Module):
@@ -19,12 +25,13 @@ class Tagger(nn.Module):
         embedders: Mapping[str, Embedder],
         encoders: Sequence[Callable[[int], Encoder]],
         crf: EntityCRF,
+        input_width: int | None = None,  # Of the first encoder, if not the embedders' sum
     ) -> None:
         super().__init__()
         self.embedders = nn.ModuleDict(embedders)
         self.reads = {name for embedder in embedders.values() for name in embedder.reads}
         self.encoders = nn.ModuleList()
-        width = sum(embedder.width for embedder in embedders.values())
+        width = input_width or sum(embedder.width for embedder in embedders.values())
         for build in encoders:
             encoder = build(width)
             self.encoders.append(encoder)
@@ -37,10 +44,10 @@ class Tagger(nn.Module):
         return self.score([embed(features) for embed in self.embedders.values()], mask, dropout)
 
     def score(self, embedded: list[Tensor], mask: Tensor, dropout: float = 0.0) -> Tensor:
-        hidden = _drop(torch.cat(embedded, dim=2), dropout)
+        hidden = drop(torch.cat(embedded, dim=2), dropout)
         for encoder in self.encoders:
             hidden = encoder(hidden, mask)
-        return self.output(_drop(hidden, dropout))
+        return self.output(drop(hidden, dropout))
 
     def loss(
         self, features: Mapping[str, Tensor], mask: Tensor, gold: Tensor, dropout: float
@@ -49,11 +56,15 @@ class Tagger(nn.Module):
         penalty = sum(embedder.penalty(features) for embedder in self.embedder_list())
         return self.crf.loss(self(features, mask, dropout), gold, mask) + penalty * len(mask)
 
+    def weight_groups(self) -> list[WeightGroup]:
+        """What training may change."""
+        return [WeightGroup([weight for weight in self.parameters() if weight.requires_grad], 1.0)]
+
     def embedder_list(self) -> list[Embedder]:
         return [module for module in self.embedders.values() if isinstance(module, Embedder)]
 
 
-def _drop(inputs: Tensor, rate: float) -> Tensor:
+def drop(inputs: Tensor, rate: float) -> Tensor:
     """Dropout from random bytes. torch's own draws a float each, a tenth of a step on a CPU."""
     cut = min(round(rate * 256), 255)
     if not cut:

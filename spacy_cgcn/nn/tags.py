@@ -23,6 +23,11 @@ def tag_of(label: int, position: int) -> int:
     return 1 + 4 * label + position
 
 
+def entity_tags(label: int, size: int) -> list[int]:
+    positions = [BEGIN, *[MIDDLE] * (size - 2), END] if size > 1 else [SINGLE]
+    return [tag_of(label, position) for position in positions]
+
+
 def legal_moves(n_labels: int) -> tuple[Tensor, Tensor, Tensor]:
     """Which tags may come first (tags,), follow one another (from, to), and come last (tags,)."""
     first = torch.tensor([True] + [True, False, False, True] * n_labels)

@@ -21,6 +21,7 @@ from ..models.shim import TaggerShim
 from . import gold, saving, seeds
 from .docs import DocBatch, register_confidence
 from .scoring import score_entities
+from .second_task import read_segmented
 from .windows import tag_in_windows
 
 _TOKENS_AT_ONCE = 100_000
@@ -102,11 +103,12 @@ class EntityTagger(TrainablePipe):
         labels: list[str] | None = None,
         char_vectors: str | Path | None = None,
         word_vectors: str | Path | None = None,
+        segmentation: str | Path | None = None,
     ) -> None:
         """Build a new network for these examples.
 
         Vectors come from a Word2vec file, from the built-in pipeline ("builtin"), or by default
-        from Word2vec on the examples' text.
+        from Word2vec on the examples' text. `segmentation` is the file for a model's second task.
         """
         validate_get_examples(get_examples, "EntityTagger.initialize")
         lines, found, unaligned = [], set(), []
@@ -120,6 +122,9 @@ class EntityTagger(TrainablePipe):
         blueprint = self._shim.blueprint
         characters = seeds.character_vectors(char_vectors)
         words = blueprint.words and seeds.word_vectors(word_vectors, limit=blueprint.words.limit)
+        segmented = read_segmented(segmentation) if blueprint.segmentation_ratio else None
+        self._shim.segmented = segmented
+        lines += segmented.texts if segmented else []
         self._shim.install(*blueprint.start(lines, self.labels, characters, words))
 
     def update(

@@ -111,8 +111,7 @@ def _tags(run: Run, numbers: dict[str, int]) -> list[int]:
     size = len(run.text)
     if run.label is None:
         return [tags.OUTSIDE if run.known else tags.UNKNOWN] * size
-    positions = [tags.BEGIN, *[tags.MIDDLE] * (size - 2), tags.END] if size > 1 else [tags.SINGLE]
-    return [tags.tag_of(numbers[run.label], position) for position in positions]
+    return tags.entity_tags(numbers[run.label], size)
 
 
 class NameSwapper:

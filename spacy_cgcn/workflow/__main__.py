@@ -10,8 +10,8 @@ from .fetch import fetch
 from .inputs import record_inputs
 from .packaging import check_name, copy_with_card, make_wheel
 from .prepare import prepare, source_folder
+from .sources import DOWNLOADS
 
-DOWNLOADS = Path("assets/downloads")
 _BERT = "hub:google-bert/bert-base-chinese"
 
 

@@ -6,10 +6,14 @@ import shutil
 import tempfile
 from importlib.metadata import version as installed_version
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from ..files import read_text, staged
 from .prepare import description
+
+_ADVERSARIAL = "spacy_cgcn.Adversarial.v1"
+_TRANSFORMER = "spacy_cgcn.Transformer.v1"
 
 
 def check_name(name: str) -> None:
@@ -32,16 +36,23 @@ def make_wheel(name: str, model: Path, metrics: Path, output: Path, *, version: 
 
 def copy_with_card(name: str, model: Path, metrics: Path, output: Path, *, version: str) -> None:
     from spacy.cli.package import generate_readme
+    from spacy.util import load_config
 
     meta = json.loads(read_text(model / "meta.json"))
     scores = json.loads(read_text(metrics))
+    config = load_config(model / "config.cfg", interpolate=True)
+    models = [part["model"] for part in config["components"].values() if "model" in part]
+    adversarial = any(part.get("@architectures") == _ADVERSARIAL for part in models)
+    transformer = _transformer_in(models)
+    extra = "[bert]" if transformer else ""
+    tagger = "the adversarial tagger" if adversarial else "CGCN-SAN"
     meta.update(
         name=f"cgcn_{name}",
         version=version,
-        description=f"Chinese named entities with CGCN-SAN. {description(name)}",
-        requirements=[f"spacy-cgcn>={installed_version('spacy-cgcn')}"],
+        description=f"Chinese named entities with {tagger}. {description(name)}",
+        requirements=[f"spacy-cgcn{extra}>={installed_version('spacy-cgcn')}"],
         performance={key: value for key, value in scores.items() if key.startswith("ents_")},
-        notes=_notes(scores),
+        notes=_notes(scores, _outside_knowledge(config, transformer)),
     )
     with staged(output) as draft:
         shutil.copytree(model, draft)
@@ -50,13 +61,32 @@ def copy_with_card(name: str, model: Path, metrics: Path, output: Path, *, versi
         (draft / "README.md").write_text(generate_readme(meta), encoding="utf-8")
 
 
-def _notes(scores: dict) -> str:
+def _transformer_in(models: list[dict[str, Any]]) -> str | None:
+    parts = (model.get("characters") or {} for model in models)
+    return next((part["name"] for part in parts if part.get("@layers") == _TRANSFORMER), None)
+
+
+def _outside_knowledge(config: dict[str, Any], transformer: str | None) -> list[str]:
+    lines = [
+        "Pretrained vectors, where used, come from the embedding table of bert-base-chinese",
+        "(Apache-2.0) and from Word2vec on Chinese news; word tags come from jieba (MIT).",
+    ]
+    if transformer:
+        lines = [f"It holds the weights of {transformer}, whose licence applies to them."]
+    if any(part.get("segmentation") for part in config["initialize"]["components"].values()):
+        lines += [
+            "It also learned word segmentation: unless the trainer gave other text, from People's",
+            "Daily of January 1998, segmented at Peking University.",
+        ]
+    return lines
+
+
+def _notes(scores: dict, outside_knowledge: list[str]) -> str:
     per_type = sorted((scores.get("ents_per_type") or {}).items())
     return "\n".join(
         [
             "Traditional and full-width characters are read as their simplified, half-width forms.",
-            "Pretrained vectors, where used, come from the embedding table of bert-base-chinese",
-            "(Apache-2.0) and from Word2vec on Chinese news; word tags come from jieba (MIT).",
+            *outside_knowledge,
             "",
             "All scores are on the corpus's test split.",
             "",

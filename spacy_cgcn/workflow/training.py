@@ -1,16 +1,17 @@
 """Run `spacy train` for as long as the corpus's size calls for."""
 
 import math
-import shutil
 from pathlib import Path
 from typing import Any
 
 import spacy
-from spacy.cli.train import train as spacy_train
 from spacy.tokens import DocBin
 
 from ..errors import InputError
 from ..pipeline.component import EntityTagger
+from .resuming import finish, train_resumably
+from .segmentation import prepare_segmentation
+from .sources import DOWNLOADS
 
 _EPOCHS = 20
 _FEWEST_STEPS, _MOST_STEPS = 100, 9000
@@ -20,7 +21,7 @@ _EVALUATIONS = 10
 def train(
     config: Path, corpus: Path, vectors: Path, output: Path, *, epochs: int, seed: int, gpu_id: int
 ) -> None:
-    """Train into `output`; until it is done, checkpoints are in a folder beside it.
+    """Train into `output`; a run that was stopped goes on from its checkpoint beside it.
 
     `epochs` 0 picks a number. A config whose max_steps is 0 keeps its own rule for stopping.
     """
@@ -34,17 +35,15 @@ def train(
         "paths.word_vectors": (vectors / "words.bin").as_posix(),
         "system.seed": seed,
     }
-    settings = spacy.util.load_config(config)["training"]
+    whole = spacy.util.load_config(config)
+    settings = whole["training"]
     characters = sum(map(len, DocBin().from_disk(corpus / "train.spacy").tokens))
     overrides |= _schedule(settings, math.ceil(characters / settings["batcher"]["size"]), epochs)
-    running = output.with_name(f"{output.name}.running")
-    if settings.get("logger", {}).get("@loggers") == "spacy.ConsoleLogger.v3":
-        (running / "log.jsonl").unlink(missing_ok=True)  # spaCy will not write over an old one.
-        overrides["training.logger.output_file"] = (running / "log.jsonl").as_posix()
-    spacy_train(config, running, use_gpu=gpu_id, overrides=overrides)
+    if whole.get("paths", {}).get("segmentation", "") is None:
+        overrides["paths.segmentation"] = prepare_segmentation(DOWNLOADS, corpus).as_posix()
+    running = train_resumably(config, output, gpu_id=gpu_id, overrides=overrides)
     _halve(running / "model-best")
-    shutil.rmtree(output, ignore_errors=True)
-    running.rename(output)
+    finish(running, output)
 
 
 def _schedule(settings: dict[str, Any], epoch_steps: int, epochs: int) -> dict[str, int]:

@@ -1,0 +1,56 @@
+"""A pretrained transformer as an encoder of character vectors."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from .encoders import Encoder
+
+# Two places are for the start and end pieces, and RoBERTa's numbering skips two more.
+_RESERVED_PLACES = 4
+
+
+class Transformer(Encoder):
+    """Runs a Hugging Face encoder on one word piece per character, so the two always align.
+
+    The pieces' input vectors are the tagger's character table, so `body` gives up its own.
+    `ends` (2, input width) holds those of the pieces around a text, such as [CLS] and [SEP].
+    """
+
+    def __init__(self, body: Any, *, frozen: bool, bfloat16: bool) -> None:
+        super().__init__()
+        self.input_width = body.get_input_embeddings().embedding_dim
+        self.width = body.config.hidden_size
+        self.longest = body.config.max_position_embeddings - _RESERVED_PLACES
+        self.frozen, self.bfloat16 = frozen, bfloat16
+        body.set_input_embeddings(nn.Identity())
+        self.body = body
+        self.ends = nn.Parameter(torch.zeros(2, self.input_width))
+        self.requires_grad_(not frozen)
+
+    def train(self, mode: bool = True) -> "Transformer":
+        return super().train(mode and not self.frozen)
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        stretches = zip(inputs.split(self.longest, 1), mask.split(self.longest, 1), strict=True)
+        return torch.cat([self._read(*stretch) for stretch in stretches], dim=1)
+
+    def _read(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        device, (first, last) = inputs.device, self.ends
+        places = torch.arange(mask.shape[1] + 2, device=device)
+        end_places = mask.sum(1, keepdim=True) + 1  # (batch, 1)
+        pieces = nn.functional.pad(inputs, (0, 0, 1, 1))  # (batch, time + 2, input width)
+        pieces = first.where((places == 0)[:, None], pieces)
+        pieces = last.where((places == end_places)[..., None], pieces)
+        with torch.autocast(device.type, torch.bfloat16, self.bfloat16 and has_bfloat16(device)):
+            output = self.body(inputs_embeds=pieces, attention_mask=(places <= end_places).long())
+        return output[0][:, 1:-1].float()
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware computes in it: emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # An older torch cannot tell.
+    return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
