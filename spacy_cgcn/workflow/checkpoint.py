@@ -24,6 +24,7 @@ class Progress:
     steps: int = 0
     # What spaCy's loop said of each evaluation: its step, score, other_scores and losses
     evaluations: list[dict[str, Any]] = field(default_factory=list)
+    losses: dict[str, float] = field(default_factory=dict)  # Summed since the last evaluation
 
 
 def save(folder: Path, progress: Progress, nlp: Language, optimizer: Optimizer) -> None:

@@ -108,6 +108,7 @@ class _Run:
                 if self._replaying and info["step"] + 1 == self._progress.steps:
                     say(f"Resuming after step {info['step']:,}")
                     checkpoint.restore(self._folder / _CHECKPOINT, self._nlp, self._optimizer)
+                    info["losses"].update(self._progress.losses)  # The loop goes on adding to it.
                     self._replaying, idle[:] = False, self._frozen
         finally:
             close_log()
@@ -136,6 +137,7 @@ class _Run:
         if is_best:
             self._export(loop.DIR_MODEL_BEST)
         self._progress.steps = info["step"] + 1
+        self._progress.losses = info["losses"] if is_best is None else {}
         checkpoint.save(self._folder / _CHECKPOINT, self._progress, self._nlp, self._optimizer)
 
     def _export(self, name: str) -> None:

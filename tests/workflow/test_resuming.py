@@ -70,7 +70,7 @@ def results(folder):
     scores = [json.loads((folder / name / "meta.json").read_bytes()) for name in names]
     weights = [(folder / name / "cgcn_ner/model.safetensors").read_bytes() for name in names]
     log = map(json.loads, (folder / "log.jsonl").read_bytes().splitlines())
-    curve = [(row["epoch"], row["step"], row["score"]) for row in log]
+    curve = [(row["epoch"], row["step"], row["losses"], row["score"]) for row in log]
     return [meta["performance"]["ents_f"] for meta in scores], weights, curve
 
 
