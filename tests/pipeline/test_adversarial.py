@@ -105,7 +105,11 @@ def test_fine_tuning_adds_a_label_and_keeps_the_old(nlp, tmp_path):
 
 @pytest.mark.parametrize(
     "model",
-    [{"crf": False}, {"adversary": None}, {"adversary": None, "segmentation_ratio": 0, "cnn": None}],
+    [
+        {"crf": False},
+        {"adversary": None},
+        {"adversary": None, "segmentation_ratio": 0, "cnn": None},
+    ],
     ids=["no CRF", "no adversary", "one task"],
 )
 def test_each_ablation_learns_from_partial_labels_and_reloads(model, words, tmp_path):
