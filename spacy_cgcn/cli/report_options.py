@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 
-def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+def add_report_arguments(parser: argparse.ArgumentParser, *, of_news: bool = True) -> None:
     add = parser.add_argument_group("report").add_argument
     add("--language", "--lang", choices=["zh", "en"], default="zh", help="of the report (zh)")
     add("--no-maps", action="store_true", help="leave the maps out")
     add("--boundaries", type=Path, metavar="GEOJSON", help="draw these shapes, not the built-in")
+    if of_news:
+        add("--group", dest="compared", choices=["outlet", "competition"], help="what to compare")
 
     # A flag that is not given leaves the default of `Settings`.
     add = parser.add_argument_group("analysis", argument_default=argparse.SUPPRESS).add_argument
@@ -38,7 +40,8 @@ def report_options(args: argparse.Namespace) -> dict[str, Any]:
     settings = Settings(**{name: getattr(args, name) for name in given})
     if args.boundaries:
         read_boundaries(args.boundaries, settings.level)
-    return {
+    group = {"group": args.compared} if getattr(args, "compared", None) else {}
+    return group | {
         "language": args.language,
         "maps": not args.no_maps,
         "boundaries": args.boundaries,

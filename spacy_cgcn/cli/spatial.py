@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--skip-blanks", action="store_true", help="a blank value is no data, not 0")
     add("--date-order", choices=["ymd", "dmy", "mdy"], help="for dates such as 01/02/2024")
     add("--sheet", metavar="NAME", help="of a workbook with several")
-    add_report_arguments(parser)
+    add_report_arguments(parser, of_news=False)
 
 
 def run(args: argparse.Namespace) -> None:

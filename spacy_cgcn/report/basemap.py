@@ -1,5 +1,6 @@
 """Boundaries laid out in a frame: Albers equal-area kilometres, with the South China Sea inset."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -19,11 +20,13 @@ DOTS = ("香港", "澳门")  # Too small to show a colour.
 _WEST, _NORTH = -2680, 5990
 _SEA = (2680, 3300, 4788, 5842)  # The part of the plane that the inset shows.
 _TOLERANCE_KM = 4
+_MOST_CITY_LABELS = 15
+_CHARACTER_KM = 120
 _EARTH_KM = 6371.0088
 _PARALLELS, _MERIDIAN = np.radians([25, 47]), 105
 _LABEL_SHIFTS = {
     "香港": (190, 70), "澳门": (-30, 130), "上海": (200, 0), "天津": (170, 40), "北京": (-20, -100),
-    "台湾": (230, -90), "海南": (240, 20), "河北": (0, 40), "广东": (20, -30),
+    "台湾": (225, -135), "海南": (240, 20), "河北": (0, 40), "广东": (20, -30),
 }  # fmt: skip
 
 
@@ -57,18 +60,20 @@ def project(degrees: ArrayLike) -> Line:
     return np.column_stack([east - _WEST, _NORTH - north])
 
 
-def lay_out(boundaries: Boundaries, level: str) -> Basemap:
+def lay_out(boundaries: Boundaries, level: str, ranked: Sequence[str] = ()) -> Basemap:
+    """Every province is named; of cities, the first of `ranked` that have room."""
     points = {name: project([point])[0] for name, point in label_points(level).items()}
     rings = {name: _framed(polygon) for name, polygon in boundaries.regions.items()}
     for name in DOTS:
         # Moved to the end, to be drawn over its neighbour.
         if rings.pop(name, None) is not None:
             rings[name] = _outlines(shapely.Point(points[name]).buffer(26, quad_segs=5))
-    labelled = [name for name in points if name in rings and level == "province"]
+    named = points if level == "province" else ranked[:_MOST_CITY_LABELS]
+    labels = [_label(name, points[name], rings) for name in named if name in rings]
     return Basemap(
         rings={name: outlines for name, outlines in rings.items() if outlines},
         lines=[line for geometry in boundaries.lines for line in _framed(geometry)],
-        labels=[_label(name, points[name], rings) for name in labelled],
+        labels=labels if level == "province" else _uncrowded(labels),
         built_in=boundaries.built_in,
     )
 
@@ -85,6 +90,18 @@ def _label(name: str, point: Line, rings: dict[str, list[Line]]) -> Label:
         )
     )
     return Label(name, x, y, next(grounds, None))
+
+
+def _uncrowded(labels: list[Label]) -> list[Label]:
+    kept: list[Label] = []
+    for label in labels:
+        if all(
+            abs(label.y - other.y) > _CHARACTER_KM
+            or abs(label.x - other.x) > _CHARACTER_KM * len(label.name + other.name) / 2
+            for other in kept
+        ):
+            kept.append(label)
+    return kept
 
 
 def _framed(geometry: Any) -> list[Line]:

@@ -112,7 +112,9 @@ def _clustering(pattern: Pattern, shuffles: int, words: Wording) -> list[str]:
 
 
 def _change(periods: dict[str, Pattern], words: Wording) -> list[str]:
-    measured = [(words.period(label), p) for label, p in periods.items() if p.total and p.n > 1]
+    # A period with a few stray rows is concentrated for that reason alone.
+    enough = max((p.rank_size.n for p in periods.values()), default=0) / 2
+    measured = [(words.period(k), p) for k, p in periods.items() if p.rank_size.n > max(enough, 1)]
     if len(measured) < 2:
         return []
     (start, before), (end, after) = measured[0], measured[-1]
@@ -127,9 +129,8 @@ def _change(periods: dict[str, Pattern], words: Wording) -> list[str]:
         direction = words("finding.directions").split()[round(bearing / 45) % 8]
         sentences.append(words("finding.drift", km=f"{km:,.0f}", direction=direction))
     firsts = dict.fromkeys(name for pattern in periods.values() for name in leaders(pattern))
-    if len(firsts) == 1:
-        return [*sentences, words("finding.same_leader", name=words.regions(firsts))]
-    return [*sentences, words("finding.leaders", names=words.regions(firsts))]
+    key = "finding.same_leader" if len(firsts) == 1 else "finding.leaders"
+    return [*sentences, words(key, names=words.regions(firsts))]
 
 
 def _groups(groups: dict[str, Pattern], words: Wording) -> list[str]:
@@ -144,7 +145,7 @@ def _groups(groups: dict[str, Pattern], words: Wording) -> list[str]:
 
 def _left_out(study: Study, words: Wording, key: str) -> list[str]:
     parts = [
-        words("finding.part", kind=words(f"apart.{kind}"), rows=amount(part.rows))
+        words(f"{key}_part", kind=words(f"apart.{kind}"), rows=amount(part.rows))
         for kind, part in study.left_out.items()
     ]
     source = study.source

@@ -37,7 +37,7 @@ def write_news_report(
         raise InputError(f"group is {group!r}; choose one of {', '.join(GROUPS)}")
     folder, settings = Path(folder), settings or Settings()
     words, digest = Wording(language, settings.level), read_digest(folder)
-    result = _analyse(digest, group, settings)
+    result = _analyse(digest, group, settings, words)
     with house_style():
         pictures, grids = zip(*news_exhibits(digest, result.source.rows_used, words), strict=True)
     events = event_data(folder, digest, words)
@@ -45,10 +45,11 @@ def write_news_report(
     return write(result, folder, words, maps=maps, boundaries=boundaries, coverage=coverage)
 
 
-def _analyse(digest: Digest, group: str, settings: Settings) -> Study:
+def _analyse(digest: Digest, group: str, settings: Settings, words: Wording) -> Study:
     articles = [article for article in digest.kept if article.event_id]
     names = (a.outlet if group == "outlet" else digest.events[a.event_id]["name"] for a in articles)
-    groups = Column.of(group, (name or "?" for name in names))
+    unnamed = words("events.no_outlet")
+    groups = Column.of(group, (name or unnamed for name in names))
     records = Records(
         places=Column.of("host", (article.place or "" for article in articles)),
         values={"articles": np.array([1.0 + article.reprints for article in articles])},

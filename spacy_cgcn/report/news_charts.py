@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from .charts import label_sparsely
@@ -30,14 +31,19 @@ def news_exhibits(digest: Digest, placed: int, words: Wording) -> Iterator[Exhib
         ("people", digest.people.most_common()),
     ):
         if ranked:
-            drawn = _bars(name, ranked[:_MOST_BARS], words)
+            caption, note = words(f"figure.{name}"), words(f"figure.{name}_note")
+            drawn = picture(_bars(ranked[:_MOST_BARS]), name, caption, note)
             yield drawn, Grid(name, headings(["name", "articles"], words), ranked)
 
 
-def _bars(name: str, counts: Sequence[tuple[str, int]], words: Wording, **fields: str) -> Picture:
+def _bars(counts: Sequence[tuple[str, int]]) -> Axes:
     labels, values = zip(*counts, strict=True)
-    axes = bars(labels, values, list(map(amount, values)))
-    return picture(axes, name, words(f"figure.{name}"), words(f"figure.{name}_note", **fields))
+    return bars(labels, values, list(map(amount, values)))
+
+
+def _note(name: str, absent: str, count: int, words: Wording) -> str:
+    remark = words(f"figure.{absent}", n=amount(count)) if count else ""
+    return words.sentences([words(f"figure.{name}_note"), remark])
 
 
 def _funnel(digest: Digest, placed: int, words: Wording) -> Exhibit:
@@ -51,7 +57,10 @@ def _funnel(digest: Digest, placed: int, words: Wording) -> Exhibit:
         "placed": placed,
     }
     rows = [(words(f"funnel.{stage}"), count) for stage, count in stages.items()]
-    drawn = _bars("funnel", rows[1:], words, skipped=amount(digest.skipped))
+    axes = _bars(rows[1:])
+    axes.patches[1].set_facecolor(PALE_BLUE)
+    note = _note("funnel", "skipped", digest.skipped, words)
+    drawn = picture(axes, "funnel", words("figure.funnel"), note)
     return drawn, Grid("funnel", headings(["stage", "articles"], words), rows)
 
 
@@ -72,7 +81,7 @@ def _timeline(digest: Digest, words: Wording) -> Exhibit:
     axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
     axes.grid(axis="y")
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
-    note = words("figure.timeline_note", undated=amount(len(digest.kept) - len(dated)))
+    note = _note("timeline", "undated", len(digest.kept) - len(dated), words)
     drawn = picture(axes, "timeline", words(f"figure.timeline_{step}"), note)
     return drawn, Grid("timeline", headings(["date", "articles", "reprints"], words), rows)
 

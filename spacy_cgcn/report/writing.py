@@ -76,7 +76,7 @@ def _compose(
     basemap = source = None
     if maps and level != "custom" and study.overall.total:
         own = boundaries and read_boundaries(Path(boundaries), level)
-        basemap = lay_out(own or built_in_boundaries(level), level)
+        basemap = lay_out(own or built_in_boundaries(level), level, list(study.overall.regions))
         source = "own" if own else "built_in"
     volume = words("volume.news") if of_news else volume_name(study, words)
     return Content(

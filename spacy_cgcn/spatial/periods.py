@@ -10,7 +10,7 @@ from .dates import NO_YEAR, Span, read_date, read_dates, written
 PERIOD_KINDS = ("auto", "year", "quarter", "month", "none")
 MAX_PERIODS = 240
 
-_QUARTER, _HALF_A_YEAR = timedelta(92), timedelta(184)
+_QUARTER, _HALF_A_YEAR, _YEAR = timedelta(92), timedelta(184), timedelta(366)
 
 
 def check_periods(periods: str | Sequence[str], since: str | None, until: str | None) -> None:
@@ -109,7 +109,7 @@ def _suitable_kind(spans: Sequence[Span]) -> str:
     first, last = extent(spans)
     finest = min(span.last - span.first for span in spans)
     is_long = last - first > _HALF_A_YEAR
-    if finest > _QUARTER or (is_long and first.year != last.year):
+    if finest > _QUARTER or last - first >= _YEAR:
         return "year"
     return "quarter" if is_long or finest > timedelta(31) else "month"
 

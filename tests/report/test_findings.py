@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from spacy_cgcn.report.findings import findings
 from spacy_cgcn.report.grids import study_grids
 from spacy_cgcn.report.wording import Wording
-from spacy_cgcn.spatial import analyse
+from spacy_cgcn.spatial import analyse, analyse_table
 from spacy_cgcn.spatial.geography import label_points
 from spacy_cgcn.spatial.reasons import Reason
 from spacy_cgcn.spatial.regions import Apart, units
@@ -64,6 +64,14 @@ def test_both_languages_have_the_same_texts_and_fields():
 def test_sentences_follow_the_numbers(volumes, phrases):
     text = told(volumes)
     assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+def test_a_period_of_stray_rows_is_not_compared(tmp_path):
+    rows = ["广东,2022-03-01", *(f"{name},2023-03-01" for name in ["广东", *PROVINCES[:5]])]
+    rows += [f"{name},2024-03-01" for name in PROVINCES[:5] * 2 + ["北京"] * 2]
+    (tmp_path / "posts.csv").write_text("\n".join(["省,日期", *rows]), encoding="utf-8")
+    text = " ".join(findings(analyse_table(tmp_path / "posts.csv"), WORDS["en"], of_news=False))
+    assert "peaked in 2024. The Gini coefficient went from 0.00 in 2023 to 0.28 in 2024" in text
 
 
 @given(st.dictionaries(st.sampled_from(PROVINCES), st.integers(0, 6), min_size=1))

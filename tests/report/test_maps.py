@@ -8,7 +8,7 @@ from pyproj import Proj
 from spacy_cgcn import InputError
 from spacy_cgcn.report import write_report
 from spacy_cgcn.report.basemap import HEIGHT, INSET, WIDTH, lay_out, project
-from spacy_cgcn.report.boundaries import built_in_boundaries, read_boundaries
+from spacy_cgcn.report.boundaries import Boundaries, built_in_boundaries, read_boundaries
 from spacy_cgcn.report.maps import study_maps
 from spacy_cgcn.report.wording import Wording
 from spacy_cgcn.spatial import analyse
@@ -63,6 +63,12 @@ def test_taiwan_is_coloured_like_the_rest_or_said_to_lack_data(basemap):
     assert "台湾省资料暂缺" not in with_data.small_print
     assert "台湾省资料暂缺" in without.small_print
     assert "未经地图审核" in without.small_print
+
+
+def test_leading_cities_are_named_where_they_have_room():
+    boxes = {name: shapely.box(110, 21, 117, 25) for name in ("广州", "佛山", "成都", "武汉")}
+    labels = lay_out(Boundaries(boxes, [], built_in=False), "city", ["广州", "佛山", "成都"]).labels
+    assert [label.name for label in labels] == ["广州", "成都"]
 
 
 def geojson(path, *features):

@@ -1,9 +1,11 @@
+import argparse
 import json
 import re
 
 import pytest
 
 from spacy_cgcn import InputError
+from spacy_cgcn.cli.report_options import add_report_arguments, report_options
 from spacy_cgcn.report import events, write_news_report
 from spacy_cgcn.report.digest import read_digest
 from spacy_cgcn.report.news_charts import _bin
@@ -38,6 +40,16 @@ def test_volume_is_articles_with_their_reprints(tmp_path, article, write_crawl):
     assert [int(count) for _, count in table(tmp_path, "funnel")] == [1, 8, 2, 6, 5, 4, 3]
     assert table(tmp_path, "competitions") == [["广马", "4"], ["联赛", "1"], ["温网", "1"]]
     assert [row[1:] for row in table(tmp_path, "timeline")] == [["3", "2"], ["0", "0"], ["1", "0"]]
+
+
+def test_competitions_can_be_the_groups(tmp_path, article, write_crawl):
+    parser = argparse.ArgumentParser()
+    add_report_arguments(parser)
+    options = report_options(parser.parse_args(["--group", "competition", "--no-maps"]))
+    articles = [article("甲", event_id=1, reprints=2), article("乙", event_id=2, host="山东")]
+    hosts = [("广马", "广东", "广州"), ("联赛", "", "")]
+    write_news_report(write_crawl(tmp_path, articles, hosts), **options)
+    assert [row[:2] for row in table(tmp_path, "groups")] == [["广马", "广东"], ["联赛", "山东"]]
 
 
 @pytest.mark.parametrize("case", ["no articles", "no events", "no places", "one place"])

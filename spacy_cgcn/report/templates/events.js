@@ -88,5 +88,4 @@ byId("more").addEventListener("click", () => {
   rowLimit *= 3;
   show();
 });
-byId("reader-labels").append(...labels.map((name, label) => mark(label, name)));
 show();
