@@ -67,7 +67,10 @@ def _score(story: Story, span: Span, subject: Subject, others: list[Subject]) ->
     score -= 2 * (not subject.is_in(sentence) and any(o.is_in(sentence) for o in others))
     score -= 5 * bool(_TOLD.search(clause))
     # A headline's 今晚 is right less often than the body's date.
-    return score - 2 * (span.start < story.body_start) - span.start / 1000
+    score -= 2 * (span.start < story.body_start)
+    # A quoted 今天 is the speaker's.
+    is_quoted = story.text.rfind("“", 0, span.start) > story.text.rfind("”", 0, span.start)
+    return score - 2.5 * is_quoted - span.start / 1000
 
 
 def _resolve(

@@ -5,6 +5,7 @@ from typing import Any
 
 from .days import find_day
 from .hosts import find_host
+from .prominence import main_subject
 from .story import Story
 from .subject import Subject, find_subjects
 
@@ -23,11 +24,13 @@ def find_event(
     The arguments are the fields of a line of articles.jsonl: `text` starts with `title`.
     """
     story = Story(title, text, ents, published)
-    subject, others = find_subjects(story)
+    subjects = find_subjects(story)
+    subject = main_subject(story, subjects)
     if subject is None:
         return None
+    others = [other for other in subjects if other is not subject]
     host, day = find_host(story, subject, others), find_day(story, subject, others)
-    name, *other_names = dict.fromkeys(mention.written for mention in subject.mentions)
+    name, *other_names = _spellings(story, subject)
     return {
         "name": name,
         "other_names": other_names,
@@ -37,6 +40,16 @@ def find_event(
         "venue": host.venue,
         "stage": _stage(story, subject, others),
     } | {field: story.distinct(label) for field, label in _LISTS.items()}
+
+
+def _spellings(story: Story, subject: Subject) -> list[str]:
+    """The fullest first. A headline's is left out if it has words that the body's names lack."""
+    first, *rest = subject.mentions
+    known = {
+        c for m in subject.mentions if m.span.start >= story.body_start for c in m.name.spelled
+    }
+    sound = [m for m in rest if len(set(m.name.core) - known - set("".join(m.name.sports))) < 2]
+    return list(dict.fromkeys(mention.written for mention in (first, *sound)))
 
 
 def _stage(story: Story, subject: Subject, others: list[Subject]) -> str | None:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ..spatial.gazetteer import Place, Strength
 from ..spatial.landmarks import landmarks
-from ..spatial.places import Unplaced, find_places, locate
+from ..spatial.places import Mention, Unplaced, find_places, locate
 from .story import HELD, MEETING, Span, Story
 from .subject import Subject
-from .vocabulary import ABROAD
+from .vocabulary import ABROAD, NICKNAMES, ORDINARY_WORDS, TRANSLITERATED
 
 Where = Place | Unplaced
 
@@ -33,9 +33,15 @@ _ORIGIN_AFTER = re.compile(
     r"车手|跑者|姑娘|小伙|教练|军团|健儿)|[日晚晨时]报|时间|媒体)"
 )
 _THIS_ONE = re.compile(r"[本此][次届站场]|该[项站]?[赛比]|比赛|赛事|决赛")
-_TRANSLITERATED = re.compile(r".*[斯尔克德姆尼拉特格夫茨兹堡维诺萨]")
+_THIS_EDITION = re.compile(r"[本此][次届站]")
+_NICKNAME = re.compile(
+    "|".join(
+        rf"{name}(?={HELD})" if name[0] == "在" else f"{name}(?![晚日队区])" for name in NICKNAMES
+    )
+)
+_FOREIGN_ZONE = re.compile("(?:[南北]美洲?|欧洲|非洲|大洋洲)赛?区")
 _HOME = re.compile(r"(?:坐镇|回到|镇守|在)?主场(?!馆)")
-_AWAY = re.compile(r"(?:客场|做客|作客)[^,。;]{0,12}$")
+_AWAY = re.compile(r"(?:客场|做客|作客)[^,。;的]{0,12}$")
 
 # The least support with which a place counts as the host.
 _ENOUGH = 2.0
@@ -49,6 +55,7 @@ class Host(NamedTuple):
 
 def find_host(story: Story, subject: Subject, others: list[Subject]) -> Host:
     votes = [*_from_names(subject), *_from_places(story, subject, others), *_from_teams(story)]
+    votes += _from_hints(story, subject)
     provinces: Counter[str] = Counter()
     for where, weight in votes:
         provinces[_province(where)] += weight  # type: ignore[assignment]
@@ -96,10 +103,10 @@ def _from_names(subject: Subject) -> Iterator[tuple[Where, float]]:
         )
         if stop:
             where, weight = locate(name[stop.start : stop.end]), 8.0
-        elif name.endswith("站") and _TRANSLITERATED.match(name[-5:]):
+        elif name.endswith("站") and re.search(TRANSLITERATED, name[-5:]):
             where, weight = Unplaced.ABROAD, 3.0
         elif places:
-            is_sure = any(place.strength > Strength.BARE_DISTRICT for place in places)
+            is_sure = any(_is_sure(name, place) for place in places)
             where, weight = locate(name), 5.0 if is_sure or "马拉松" in name else 2.0
         else:
             where, weight = Unplaced.ABROAD if re.search(ABROAD, name) else Unplaced.UNRESOLVED, 4.0
@@ -109,6 +116,11 @@ def _from_names(subject: Subject) -> Iterator[tuple[Where, float]]:
     return ((where, weight / shares[_province(where)]) for where, weight in found.items())
 
 
+def _is_sure(text: str, place: Mention) -> bool:
+    is_a_word = text[place.start : place.end] in ORDINARY_WORDS
+    return place.strength > Strength.BARE_DISTRICT and not is_a_word
+
+
 def _place_spans(story: Story) -> list[Span]:
     """The tagger's places, and those after 在 that it missed. Adjacent ones are one address."""
     taken = [span for label in ("SCOM", "STeam", "SPER", "SM") for span in story.spans(label)]
@@ -116,7 +128,7 @@ def _place_spans(story: Story) -> list[Span]:
     spans = story.spans("SLOC") + [
         Span(place.start, place.end)
         for place in find_places(story.text)
-        if place.start not in inside and place.strength > Strength.BARE_DISTRICT
+        if place.start not in inside and _is_sure(story.text, place)
     ]
     joined: list[Span] = []
     for span in sorted(spans):
@@ -149,10 +161,12 @@ def _locate(story: Story, span: Span) -> Where:
     text = story.read(span)
     where = locate(text)
     places = find_places(text)
-    if places and all(place.strength == Strength.BARE_DISTRICT for place in places):
-        # 东方体育中心 is not in the county 东方: a bare county counts alone, or with support.
+    is_bare = places and not any(_is_sure(text, place) for place in places)
+    # 东方体育中心 is not in the county 东方: a bare county counts alone, or with support.
+    if is_bare and isinstance(where, Place) and _VENUE.search(text):
         stem = text[places[0].start : places[0].end]
-        if _VENUE.search(text) and story.written.count(stem) <= story.written.count(text):
+        support = rf"{where.province}|(?!{stem}){where.city}|{stem}(?:[县市区]|\d|{HELD})"
+        if not re.search(support, story.written.replace(text, "")):
             return Unplaced.UNRESOLVED
     if where == Unplaced.AMBIGUOUS and len(places) == 1:
         named = [p for p in places[0].meanings if p.city and p.city in story.written]
@@ -175,11 +189,18 @@ def _relevance(story: Story, span: Span, subject: Subject, others: list[Subject]
     if re.search(MEETING, story.before(span) + story.after(span)):
         return 0.25
     if nearest and not nearest[1]:
-        return 0.5 if subject.is_in(sentence) else 0.1
+        return 0.5 if subject.is_in(sentence) or _THIS_EDITION.search(story.read(sentence)) else 0.1
     closeness = 1.0 if span.start < story.lead.end else 0.7
     if nearest:
         return closeness
     return closeness * (0.8 if _THIS_ONE.search(story.read(sentence)) else 0.6)
+
+
+def _from_hints(story: Story, subject: Subject) -> Iterator[tuple[Where, float]]:
+    if nickname := _NICKNAME.search(story.text, 0, story.lead.end):
+        yield locate(NICKNAMES[nickname[0]]), 2.5
+    if any(_FOREIGN_ZONE.match(story.after(mention.span)) for mention in subject.mentions):
+        yield Unplaced.ABROAD, 4.0
 
 
 def _from_teams(story: Story) -> Iterator[tuple[Where, float]]:

@@ -22,12 +22,13 @@ _SPONSOR = re.compile(
 )
 _FEDERATION = re.compile(r"(?:国际|世界|亚)(?:[足篮排乒羽泳田滑雪汽体剑]联|雪车联合会)")
 _FEDERATION_SPORT = {"足": "足球", "篮": "篮球", "排": "排球", "乒": "乒乓球", "羽": "羽毛球"}
-_FILLER = re.compile(r"中国|国际(?!象棋)|年度|赛事|比赛|男子|第.站|分站|[赛站会的]|[\W_]")
+_FILLER = re.compile(r"中国|国际(?!象棋)|年度|年终|赛事|比赛|男子|第.站|分站|[赛站会的]|[\W_]")
 # Without a place or a sport, these name no competition in particular.
 _GENERIC = re.compile(
-    r"(?:全国|世界|亚洲|欧洲|全球|年终|女子|青年|超级|城市|半程|职业)*"
+    r"(?:全国|世界|亚洲|欧洲|全球|女子|青年|超级|城市|半程|职业)*"
     r"(?:杯|锦标|冠军|大师|公开|挑战|巡回|大奖|邀请|精英|系列|拉力|联|运动|马拉松|大满贯|总决|决)*"
 )
+_STOP = re.compile(r"[赛杯]([^\W\d赛杯第分首末]{2,6})站")
 _INITIALS = 4
 
 
@@ -41,6 +42,7 @@ class Name:
     sports: frozenset[str]
     markers: frozenset[str]
     is_generic: bool
+    is_chinese: bool  # 中国 stands in the name.
 
     def contradicts(self, other: "Name") -> bool:
         """Whether what both names state shows them to be two competitions, or two editions."""
@@ -49,6 +51,10 @@ class Name:
             or bool(self.ordinal and other.ordinal and self.ordinal != other.ordinal)
             or _clash(self.places, other.places)
             or _clash(self.sports, other.sports)
+            or (
+                self.is_chinese != other.is_chinese
+                and _is_foreign(other if self.is_chinese else self)
+            )
         )
 
     def abbreviates(self, other: "Name") -> bool:
@@ -61,6 +67,10 @@ class Name:
             and self.markers <= other.markers <= self.markers | {"半程"}
             and all(letter in letters for letter in self.spelled.removesuffix("赛"))
         )
+
+
+def _is_foreign(name: Name) -> bool:
+    return any(isinstance(place, str) for place in name.places)
 
 
 def _clash(one: frozenset, other: frozenset) -> bool:
@@ -88,6 +98,7 @@ def parse_name(written: str) -> Name:
         sports=frozenset(sports),
         markers=frozenset(_MARKER.findall(text)),
         is_generic=bool(_GENERIC.fullmatch(rest)) and sports <= {"马拉松"},
+        is_chinese="中国" in text and not any(isinstance(place, str) for place in places),
     )
 
 
@@ -100,6 +111,8 @@ def _years(text: str) -> frozenset[int]:
 def _split_places(text: str) -> tuple[frozenset[int | str], str]:
     """The smallest places in a name (承德, for 河北承德), and the name without any."""
     mentions = find_places(text)
+    if (stop := _STOP.search(text)) and not find_places(stop[1]):  # A town that no table has.
+        return frozenset([stop[1]]), text.replace(stop[1], "")
     is_race = "马拉松" in text
     # A bare county name is often an ordinary word, except in a race's name or before 站.
     mentions = [

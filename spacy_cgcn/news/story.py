@@ -24,7 +24,7 @@ HELD = f"{OPENS}|{CLOSES}"
 # What happens beside a competition, often at another time and place.
 MEETING = (
     "发布会|座谈会|研讨会|推介会|动员会|通气会|交流会|分享会|表彰|论坛|峰会|会议|培训|庆典|典礼|沙龙|"
-    "签约|抽签|出征|倒计时|发布仪式|启动仪式"
+    "晚宴|签约|抽签|出征|倒计时|发布仪式|启动仪式"
 )
 
 

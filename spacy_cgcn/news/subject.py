@@ -1,37 +1,24 @@
-"""Which competition an article is mainly about, if any."""
+"""The competitions that an article mentions, each with all its spellings."""
 
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..spatial.places import find_places
 from .names import SEASON, Name, parse_name
-from .story import HELD, MEETING, Span, Story
+from .story import HELD, Span, Story
+from .vocabulary import TRANSLITERATED
 
 _SEASON_BEFORE = re.compile(rf"(?<!\d){SEASON}$")
-_OPEN_QUOTE = re.compile(r"(?:“[^“”]{1,16}”杯?|“)$")
-_TAIL = re.compile(
-    r"(?:[男女][足篮排])?(?:亚洲区)?预选赛|\([^()]{1,6}站\)|20\d\d(?![\d年赛\-—])|(?:[^\W\d]{2,6}站)"
+_TAIL = re.compile(r"(?:[男女][足篮排])?(?:.{1,3}区)?预选赛|20\d\d(?![\d年赛\-—])")
+_STOP = re.compile(r"\(([^()]{2,6})站\)|([^\W\d在于和与的本该]{2,6})站")
+# A headline has no punctuation to tell the tagger where the name ends.
+_OVERRUN = re.compile(r"(?<=[赛杯会松])[^赛杯]{0,6}(?:(?<!公)开赛|开幕|开跑|落幕|收官|举行)$")
+_UNTAGGED = re.compile(
+    rf"[^ ,:;、!?在的]{{3,30}}(?:[^比决开参]赛|运动会|马拉松)(?=(?:\d+日)?[在于][^ ,]{{2,12}}(?:{HELD}))"
 )
 _JOINT = re.compile(r"(?:\([A-Za-z]*\)?|\))?(?:总决赛)?暨“?")
 _CALLED = re.compile(r"\((?:[以下面文]*[简统]?称为?:?)?“?")
-_TITLE_HOLDER = re.compile(
-    r"(?:[男女混][子单双团])?[^\W\d]{0,3}?([冠亚季]军|得主|冠王|金牌|纪录|元老|老将|名将|选手|周期|场馆|遗产|之后|以来|后)"
-)
-_ELSEWHEN = re.compile(
-    r"曾|此前|之前|去年|上届|上赛季|早在|当年|明年|备战|刚刚?结束|不久前|继|自从?|\d{4}年\d"
-)
-_HAPPENS = re.compile(
-    rf"{HELD}|决赛|[首次末\d一二三四五六七八九十]轮|比赛中|常规赛|小组赛|资格赛|比赛日"
-)
-_OTHER_TOPIC = re.compile(
-    rf"{MEETING}|专访|访谈|大会|退役|下课|辞职|去世|逝世|上任|产业|文旅|经济|印发|活动"
-)
-_RESULT = re.compile(
-    r"夺冠|[冠亚]军|[金银铜]牌|[夺摘][金银铜]|晋级|战胜|击败|不敌|[险大完]胜|\d[:比]\d|开赛|开跑|落幕|收官|开幕|闭幕"
-)
-
-# The least evidence with which an article counts as being about a competition.
-_ENOUGH = 5.0
 
 
 class Mention(NamedTuple):
@@ -54,18 +41,24 @@ class Subject:
         return any(span.holds(mention.span.start) for mention in self.mentions)
 
 
-def find_subjects(story: Story) -> tuple[Subject | None, list[Subject]]:
-    """The main competition, and the others that the article mentions."""
-    subjects = _group(story, _mentions(story))
-    scores = [_evidence(story, subject) for subject in subjects]
-    if not subjects or max(scores) + _kind_of_story(story) < _ENOUGH:
-        return None, subjects
-    return subjects.pop(scores.index(max(scores))), subjects
+def find_subjects(story: Story) -> list[Subject]:
+    """The competitions that the article mentions, in the order of their first mention."""
+    return _group(story, _mentions(story))
+
+
+def _named(story: Story) -> list[Span]:
+    """The tagger's competitions, and one that it missed in a headline like X赛在某地举行."""
+    spans, missed = story.spans("SCOM"), _UNTAGGED.search(story.text, 0, story.body_start)
+    if not missed or any(span.start < story.body_start for span in spans):
+        return spans
+    found = [Span(*copy.span()) for copy in re.finditer(re.escape(missed[0]), story.text)]
+    apart = [s for s in found if not any(t.start < s.end and s.start < t.end for t in spans)]
+    return sorted(spans + apart)
 
 
 def _mentions(story: Story) -> list[Mention]:
     spans: list[Span] = []
-    for span in story.spans("SCOM"):
+    for span in _named(story):
         if spans and _JOINT.fullmatch(story.text[spans[-1].end : span.start]):
             span = Span(spans.pop().start, span.end)
         if not (spans and span.start < spans[-1].end):
@@ -80,15 +73,21 @@ def _whole_name(story: Story, span: Span) -> Span:
     name, after = story.read(span), story.after(span)
     if name.count("(") > name.count(")") and after.startswith(")"):
         end += 1
-    elif (tail := _TAIL.match(after)) and not re.search(
-        r"[本该此一两三各的]站|[在于和与]", tail[0]
-    ):
+    elif overrun := _OVERRUN.search(name):
+        end -= len(overrun[0])
+    elif tail := _TAIL.match(after) or _stop(after):
         end += tail.end()
     if name.count("”") > name.count("“") and "“" in story.before(span):
         start = story.text.rindex("“", 0, start)
     if season := _SEASON_BEFORE.search(story.before(Span(start, end))):
         start -= len(season[0])
     return Span(start, end)
+
+
+def _stop(after: str) -> re.Match[str] | None:
+    found = _STOP.match(after)
+    town = found[1] or found[2] if found else ""
+    return found if find_places(town) or re.search(TRANSLITERATED, town) else None
 
 
 def _group(story: Story, mentions: list[Mention]) -> list[Subject]:
@@ -105,12 +104,14 @@ def _group(story: Story, mentions: list[Mention]) -> list[Subject]:
         else:
             subjects.append(Subject([mention]))
     for subject in subjects:
-        subject.mentions.sort(key=lambda m: (_introduces(story, m), len(m.written)), reverse=True)
+        subject.mentions.sort(key=lambda mention: _fullness(story, mention), reverse=True)
     return sorted(subjects, key=lambda subject: min(m.span.start for m in subject.mentions))
 
 
-def _introduces(story: Story, mention: Mention) -> bool:
-    return mention.span.start < story.lead.end + 200
+def _fullness(story: Story, mention: Mention) -> tuple[bool, int]:
+    """The opening gives the proper name. A headline's is clipped, or runs into other words."""
+    is_headline = mention.span.start < story.body_start
+    return mention.span.start < story.lead.end + 200, len(mention.written) - 4 * is_headline
 
 
 def _belongs(story: Story, mention: Mention, subject: Subject) -> bool:
@@ -120,7 +121,7 @@ def _belongs(story: Story, mention: Mention, subject: Subject) -> bool:
             return True
     if any(name.contradicts(other.name) for other in subject.mentions):
         return False
-    if _is_past(story, name) != _is_past(story, full) and (name.years or name.core == full.core):
+    if is_past(story, name) != is_past(story, full) and (name.years or name.core == full.core):
         return False
     essential = {"残", "冬", "预选"}
     if name.markers & essential != full.markers & essential:
@@ -134,37 +135,5 @@ def _belongs(story: Story, mention: Mention, subject: Subject) -> bool:
     )
 
 
-def _is_past(story: Story, name: Name) -> bool:
+def is_past(story: Story, name: Name) -> bool:
     return bool(name.years and story.published and max(name.years) < story.published.year)
-
-
-def _evidence(story: Story, subject: Subject) -> float:
-    weights = {mention.span: _weight(story, mention) for mention in subject.mentions}
-    title = [w for span, w in weights.items() if span.start < story.body_start]
-    lead = [w for span, w in weights.items() if story.lead.holds(span.start)]
-    body = [span for span in weights if span.start >= story.body_start]
-    happens = max((weights[s] * _takes_place(story, s) for s in body), default=0)
-    total = sum(weights.values())
-    return 3 * max(title, default=0) + 2 * max(lead, default=0) + happens + min(total, 8) ** 0.6
-
-
-def _weight(story: Story, mention: Mention) -> float:
-    """Less for what is only background: 奥运冠军, 曾在全运会, 2018年世界杯."""
-    if _TITLE_HOLDER.match(story.after(mention.span)) and mention.span.start >= story.body_start:
-        return 0.3
-    if _ELSEWHEN.search(story.before(mention.span)) or _is_past(story, mention.name):
-        return 0.4
-    return 1.0
-
-
-def _takes_place(story: Story, span: Span) -> float:
-    rest = story.text[span.end : story.sentence(span.start).end]
-    if not _HAPPENS.search(rest[:60]):
-        return 0
-    return 3 if span.start < story.lead.end else 1.5 if span.start < story.lead.end + 250 else 0.5
-
-
-def _kind_of_story(story: Story) -> float:
-    """A report of play is about a competition, and an interview or a forum seldom is."""
-    title = story.text[: story.body_start]
-    return bool(_RESULT.search(title)) - 2.0 * bool(_OTHER_TOPIC.search(title))

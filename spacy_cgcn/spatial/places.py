@@ -12,6 +12,7 @@ from opencc import OpenCC
 
 from . import foreign
 from .gazetteer import Place, Strength, by_code, by_name, cities, provinces
+from .spellings import cities_spelled
 
 __all__ = ["Place", "Unplaced", "cities", "locate", "provinces", "resolve"]
 
@@ -56,6 +57,7 @@ _NATIONAL = re.compile(
 _ABROAD = {"海外", "国外", "境外", "外国", "abroad", "overseas", "foreign"}
 _PREFIX = re.compile(r"^(ip(属地|归属地|地址)?|属地|发布于|来自|所在地)")
 _ADDRESS_TAIL = re.compile(r"市辖区|.*([区镇乡村路街道园号楼]|直辖县级行政区划)")
+_FOOTNOTE = re.compile(r"([①-⑳¹²³⁴-⁹]|[\[(（【](注\s*)?\d?[\])）】]){1,3}\s?$")
 _STREET = re.compile(r"[东西南北中]?路(?![跑演])|大[道街]")
 
 
@@ -183,7 +185,7 @@ def resolve(name: str) -> Place | Unplaced:
     """
     if code := re.fullmatch(r"\s*(?:156)?([1-8]\d{5})(?:\d{6}|\.0+)?\s*", name):
         return Unplaced.NATIONAL if code[1] == "100000" else _from_code(code[1])
-    letters = simplified(_letters(name))
+    letters = simplified(_letters(_FOOTNOTE.sub("", name)))
     letters = _PREFIX.sub("", letters)
     if letters and _NATIONAL.fullmatch(letters):
         return Unplaced.NATIONAL
@@ -191,10 +193,23 @@ def resolve(name: str) -> Place | Unplaced:
     for spelling in (letters, _LATIN_SUFFIX.sub("", letters)):
         if spelling in _whole_cell_names():
             return _whole_cell_names()[spelling]
+    if letters.isascii() and letters.isalpha() and len(letters) < 60:
+        return _from_latin(letters)
     mentions = find_places(letters)
     if letters[:2] in _ABROAD or (mentions and mentions[0].start == 0 and not mentions[0].meanings):
         return Unplaced.ABROAD
     return _from_whole_cell(letters, mentions)
+
+
+def _from_latin(letters: str) -> Place | Unplaced:
+    """A city, alone or beside the province that tells it from others of the same sound."""
+    found = cities_spelled(letters)
+    for cut in range(2, len(letters) - 1):
+        for city, rest in ((letters[:cut], letters[cut:]), (letters[cut:], letters[:cut])):
+            around = _whole_cell_names().get(_LATIN_SUFFIX.sub("", rest))
+            if not found and isinstance(around, Place):
+                found = [place for place in cities_spelled(city) if around.contains(place)]
+    return _common_parent(found) if found else Unplaced.UNRESOLVED
 
 
 def _from_whole_cell(letters: str, mentions: Sequence[Mention]) -> Place | Unplaced:

@@ -22,9 +22,8 @@ def _prepare(args: argparse.Namespace) -> None:
     from .screen_corpus import write_corpus
 
     if args.classes is None:
-        # Both of China News Service's sources go together: the point is an unseen publisher.
-        publisher = (args.without or "none").partition("_")[0]
-        items = [i for i in read_public(args.downloads)[0] if not i.source.startswith(publisher)]
+        news = read_public(args.downloads)
+        items = news.without(args.without) if args.without else news.items
     else:
         items = read_own(args.classes)
     for label, count in write_corpus(items, args.corpus, seed=args.seed).items():
@@ -42,9 +41,9 @@ def _evaluate(args: argparse.Namespace) -> None:
     from .screen_training import score
 
     if args.classes is None:
-        screen, tests = Screen(args.model), read_public(args.downloads)[1]
-        names = [args.without] if args.without else ["tencent_2015", "topics"]
-        scores = {name: score(screen, tests[name]) for name in names}
+        screen, news = Screen(args.model), read_public(args.downloads)
+        tests = {args.without: news.sources[args.without]} if args.without else news.tests
+        scores = {name: score(screen, items) for name, items in tests.items()}
     else:
         from spacy.cli.evaluate import evaluate
 

@@ -1,5 +1,6 @@
 """What a screen learns from: public news without anything that is scored, or the user's own."""
 
+import html
 import json
 import re
 import sys
@@ -25,6 +26,7 @@ SOURCES = ("tencent_2015", "topics", "chinanews_2023")
 
 _LABEL_NAMES = ("label", "class", "category", "topic", "类别", "标签", "分类", "类型", "栏目")
 _MOST_CLASSES = 200
+_SAMPLED_OTHERS = 2_000
 _LONG_SENTENCE = re.compile(r"[^。！？\n]{30,}")
 # Local and society pages report races too. Such an article is no example of other news.
 _SPORTING_TITLE = re.compile(
@@ -39,8 +41,18 @@ class Item(NamedTuple):
     source: str = ""
 
 
-def read_public(downloads: Path) -> tuple[list[Item], dict[str, list[Item]]]:
-    """The items that may be learned from, and each source's test items."""
+class PublicNews(NamedTuple):
+    items: list[Item]  # what may be learned from
+    tests: dict[str, list[Item]]
+    sources: dict[str, list[Item]]  # to score a screen that was trained without the source
+
+    def without(self, source: str) -> list[Item]:
+        # Both of China News Service's sources go together: the point is an unseen publisher.
+        publisher = source.partition("_")[0]
+        return [item for item in self.items if not item.source.startswith(publisher)]
+
+
+def read_public(downloads: Path) -> PublicNews:
     if not (LABELS.is_file() and EVENT_ARTICLES.is_file()):
         raise InputError("no such file; run the workflow in the project's folder", LABELS)
     if not (downloads / "topics").is_dir():
@@ -63,9 +75,21 @@ def read_public(downloads: Path) -> tuple[list[Item], dict[str, list[Item]]]:
         if (item.text or item.title) not in barred_texts
         and not held_out.found_in(f"{item.title}\n{item.text}")
     ]
-    # This source has no test part, so it is scored only when it is left out of training.
-    whole = {d.title: _item(key, d) for key, d in documents.items() if key[0] == "chinanews_2023"}
-    return free, tests | {"chinanews_2023": list(whole.values())}
+    sources = {name: _sections([*items, *tests["topics"]], name) for name in SOURCES}
+    return PublicNews(_unescaped(free), {n: _unescaped(t) for n, t in tests.items()}, sources)
+
+
+def _sections(items: list[Item], source: str) -> list[Item]:
+    """All of a source's sports section, and an even sample of the rest; each text once."""
+    distinct = {item.title or item.text: item for item in items if item.source == source}.values()
+    others = [item for item in distinct if item.label != "sports"]
+    sports = [item for item in distinct if item.label == "sports"]
+    return _unescaped(sports + others[:: len(others) // _SAMPLED_OTHERS + 1])
+
+
+def _unescaped(items: list[Item]) -> list[Item]:
+    """Tencent's files have &#183; for the dot in a foreign name, which `cgcn news` decodes too."""
+    return [item._replace(text=html.unescape(item.text)) for item in items]
 
 
 def _item(key: Key, document: Document) -> Item:

@@ -1,0 +1,118 @@
+"""The rules alone: entities are marked in the text, so no tagger's answer matters."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_cgcn.news import find_event
+
+LABELS = {"C": "SCOM", "L": "SLOC", "T": "STeam", "P": "SPER", "V": "SLevel", "N": "SN"}
+
+
+def event_of(marked, published="2025-12-10T09:00:00"):  # a Wednesday
+    text, ents = "", []
+    for label, name, plain in re.findall(r"\[(\w) ([^\]]+)\]|([^\[]+)", marked):
+        if label:
+            ents.append({"start": len(text), "end": len(text + name), "label": LABELS[label]})
+        text += name or plain
+    return find_event(text, ents, title=text.partition("\n")[0], published=published)
+
+
+def test_a_whole_record():
+    assert event_of(
+        "[P 岳松霖][C 广马]夺冠\n示例社北京12月7日电 2025[C 广州马拉松赛]7日在[L 天河体育中心]起跑。"
+        "[V 决赛]中，来自[L 云南]的[T 高原队]选手[P 岳松霖]获得[N 冠军]。"
+    ) == {
+        "name": "2025广州马拉松赛",
+        "other_names": ["广马"],
+        "province": "广东",
+        "city": "广州",
+        "date": "2025-12-07",
+        "venue": "天河体育中心",
+        "stage": "决赛",
+        "teams": ["高原队"],
+        "people": ["岳松霖"],
+        "results": ["冠军"],
+        "media": [],
+    }
+
+
+@pytest.mark.parametrize(
+    ("when", "published", "expected"),
+    [
+        ("昨晚", "2025-01-01", "2024-12-31"),
+        ("31日", "2025-01-01", "2024-12-31"),
+        ("12月30日", "2025-01-01", "2024-12-30"),
+        ("将于1月3日", "2025-12-10", "2026-01-03"),
+        ("将于本周六", "2025-12-10", "2025-12-13"),
+        ("上周日", "2025-12-10", "2025-12-07"),
+        ("十二月八日", "2025-12-10", "2025-12-08"),
+        ("2025年3月2日", None, "2025-03-02"),
+        ("昨晚", None, None),
+    ],
+)
+def test_dates(when, published, expected):
+    marked = f"[C 全国击剑锦标赛]开赛\n[C 全国击剑锦标赛]{when}在[L 南京]举行。"
+    assert event_of(marked, published)["date"] == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "province", "city"),
+    [
+        ("示例社北京12月9日电 [C 全国击剑锦标赛]9日在[L 南京]开赛。", "江苏", "南京"),
+        ("示例社北京12月9日电 [C 全国击剑锦标赛]9日开赛，来自[L 青岛]的选手夺冠。", None, None),
+        ("[C 全国击剑锦标赛]9日在[L 韩国首尔]开赛，[L 山东]选手夺冠。", "abroad", None),
+        ("[C 全国击剑锦标赛]9日在[L 南京奥体中心]开赛。", "江苏", "南京"),
+        ("[C 全国击剑锦标赛]崇礼站9日开赛。", "河北", "张家口"),
+        ("[C 全国击剑锦标赛]9日在京开赛。", "北京", "北京"),
+        ("[C 全国击剑锦标赛]9日在[L 鼓楼区]开赛。", None, None),
+        ("[C 全国击剑锦标赛]9日在[L 东方体育中心]开赛。", None, None),
+        (
+            "[C 全国击剑锦标赛]9日在[L 西安]开赛。他曾在[L 杭州]举行的[C 亚运会]上夺冠。",
+            "陕西",
+            "西安",
+        ),
+    ],
+)
+def test_hosts(body, province, city):
+    event = event_of(f"[C 全国击剑锦标赛]开赛\n{body}")
+    assert (event["province"], event["city"]) == (province, city)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "老将宣布退役\n[P 蒲远舟]今天宣布退役，结束了十八年的运动生涯。",
+        "[C 奥运]冠军走进校园\n[C 奥运]冠军[P 蒲远舟]今天来到一所小学，和孩子们一起做操。",
+        "体育产业论坛举行\n与会者认为，[C 中超]、[C 中甲]的收入还有很大的增长空间。",
+    ],
+)
+def test_a_competition_in_the_background_is_no_event(marked):
+    assert event_of(marked) is None
+
+
+def test_the_one_that_is_played_wins_over_the_one_remembered():
+    event = event_of(
+        "[C 冬奥]冠军再度夺金\n曾在[C 北京冬奥会]夺冠的[P 朴雪晴]，昨日在[C 速度滑冰世界杯奥斯陆站]决赛中夺冠。"
+        "她此前在[C 速度滑冰世界杯北京站]获得亚军。"
+    )
+    assert (event["name"], event["other_names"]) == ("速度滑冰世界杯奥斯陆站", [])
+    assert event["province"] == "abroad"
+
+
+def test_a_name_that_the_tagger_missed_is_taken_from_the_headline():
+    event = event_of("全国少儿跳绳大赛在[L 长沙]举行\n全国少儿跳绳大赛9日在[L 长沙]举行。")
+    assert (event["name"], event["city"]) == ("全国少儿跳绳大赛", "长沙")
+
+
+PIECES = (
+    "[C 世界杯] [C 广马] [C 2025] [C “杯] [L 朝阳] [T 队] [V 决赛] 2月30日 0月0日 昨晚 周六 在 举行"
+)
+
+
+@given(st.lists(st.sampled_from([*re.findall(r"\[.*?\]|\S+", PIECES), *"\n。，( 站暨电"])))
+def test_any_text_gives_a_record_or_none(pieces):
+    event = event_of("".join(pieces))
+    assert event is None or event["name"].strip()
