@@ -98,14 +98,14 @@ def _tail_share(outcomes: Volumes, observed: float) -> float:
 
 @lru_cache(maxsize=2)
 def _permutations(n: int, shuffles: int, seed: int) -> NDArray[np.int16]:
-    """(shuffles, n). Kept, because every period and group of a study asks for the same."""
+    """(n, shuffles). Kept, because every period and group of a study asks for the same."""
     rows = np.tile(np.arange(n, dtype=np.int16), (shuffles, 1))
-    return np.random.default_rng(seed).permuted(rows, axis=1, out=rows)
+    return np.random.default_rng(seed).permuted(rows, axis=1, out=rows).T.copy()
 
 
 def _shuffled_global(z: Volumes, links: list[list[int]], shuffles: int, seed: int) -> Volumes:
     orders = _permutations(len(z), shuffles, seed)
-    terms = (z[orders[:, k]] * z[orders[:, linked]].mean(axis=1) for k, linked in enumerate(links))
+    terms = (z.take(orders[k]) * z.take(orders[near]).mean(axis=0) for k, near in enumerate(links))
     return sum(terms, np.zeros(shuffles)) / len(z)
 
 
@@ -120,8 +120,8 @@ def _local_p(
         if math.comb(rest, len(linked)) <= shuffles:
             drawn = others[np.array(list(combinations(range(rest), len(linked))))].mean(axis=1)
         else:
-            draws = _permutations(rest, shuffles, seed)[:, : len(linked)]
-            drawn = np.append(others[draws].mean(axis=1), lags[k])
+            draws = _permutations(rest, shuffles, seed)[: len(linked)]
+            drawn = np.append(others.take(draws).mean(axis=0), lags[k])
         p[k] = _tail_share(z[k] * drawn, z[k] * lags[k])
     return p
 

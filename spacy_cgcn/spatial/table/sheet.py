@@ -1,9 +1,11 @@
 """A table in memory, without the columns of free text that no analysis uses."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, count, islice
+from operator import itemgetter
 
 import numpy as np
 
@@ -51,17 +53,19 @@ def _has_time_of_day(cell: str) -> bool:
 
 
 def _read(table: Table, all_rows: Iterable[Row], kept: list[int], timed: set[int]) -> Sheet:
-    numbers: dict[int, dict[str, int]] = {k: {} for k in kept}
+    # Each new text gets the next number, without a line of Python running for each cell.
+    numbers: dict[int, dict[str, int]] = {k: defaultdict(count().__next__) for k in kept}
     codes, lines = {k: array("q") for k in kept}, array("q")
     rows = iter(progress(all_rows, "reading", unit="rows"))
     while chunk := list(islice(rows, _CHUNK_ROWS)):
-        lines.extend([line for line, _ in chunk])
+        chunk_lines, chunk_rows = zip(*chunk, strict=True)
+        lines.extend(chunk_lines)
         if len(lines) * len(kept) > MAX_CELLS:
             raise InputError(f"more than the limit of {MAX_CELLS:,} cells; delete unused columns")
         for k, known in numbers.items():
-            cells = [row[k] for _, row in chunk]
+            cells = map(itemgetter(k), chunk_rows)
             texts = map(without_time, cells) if k in timed else cells
-            codes[k].extend([known.setdefault(text, len(known)) for text in texts])
+            codes[k].extend(map(known.__getitem__, texts))
     columns = {
         k: Column(table.columns[k] or f"#{k + 1}", list(numbers[k]), np.asarray(codes[k]))
         for k in kept
