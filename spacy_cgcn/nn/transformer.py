@@ -23,7 +23,7 @@ class Transformer(Encoder):
         self.input_width = body.get_input_embeddings().embedding_dim
         self.width = body.config.hidden_size
         self.longest = body.config.max_position_embeddings - _RESERVED_PLACES
-        self.frozen, self.bfloat16 = frozen, bfloat16
+        self.frozen, self._wants_bfloat16 = frozen, bfloat16
         body.set_input_embeddings(nn.Identity())
         self.body = body
         self.ends = nn.Parameter(torch.zeros(2, self.input_width))
@@ -43,7 +43,8 @@ class Transformer(Encoder):
         pieces = nn.functional.pad(inputs, (0, 0, 1, 1))  # (batch, time + 2, input width)
         pieces = first.where((places == 0)[:, None], pieces)
         pieces = last.where((places == end_places)[..., None], pieces)
-        with torch.autocast(device.type, torch.bfloat16, self.bfloat16 and has_bfloat16(device)):
+        enabled = self._wants_bfloat16 and has_bfloat16(device)
+        with torch.autocast(device.type, torch.bfloat16, enabled):
             output = self.body(inputs_embeds=pieces, attention_mask=(places <= end_places).long())
         return output[0][:, 1:-1].float()
 
@@ -52,5 +53,6 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware computes in it: emulated, it is slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # An older torch cannot tell.
+    # An older torch cannot tell.
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
