@@ -111,7 +111,8 @@ class EntityTagger(TrainablePipe):
         from Word2vec on the examples' text. `segmentation` is the file for a model's second task.
         """
         validate_get_examples(get_examples, "EntityTagger.initialize")
-        lines, found, unaligned = [], set(), []
+        lines, unaligned = [], []
+        found: set[str] = set()
         for example in get_examples():
             unaligned += gold.unaligned_spans(example, self.spans_key)
             for sentence in gold.read_sentences(example.reference, self.spans_key):
@@ -121,7 +122,9 @@ class EntityTagger(TrainablePipe):
         self.cfg["labels"] = list(dict.fromkeys([*self.labels, *(labels or ()), *sorted(found)]))
         blueprint = self._shim.blueprint
         characters = seeds.character_vectors(char_vectors)
-        words = blueprint.words and seeds.word_vectors(word_vectors, limit=blueprint.words.limit)
+        words = None
+        if blueprint.words:
+            words = seeds.word_vectors(word_vectors, limit=blueprint.words.limit)
         segmented = read_segmented(segmentation) if blueprint.segmentation_ratio else None
         self._shim.segmented = segmented
         lines += segmented.texts if segmented else []

@@ -60,7 +60,7 @@ class DocBatch:
         bounds = self._first_tokens.tolist()
         for doc, first, stop in zip(docs, bounds, bounds[1:], strict=False):
             if stop > first:
-                doc.from_array([ENT_IOB, ENT_TYPE], self._annotation[first:stop])
+                doc.from_array([ENT_IOB, ENT_TYPE], self._annotation[first:stop])  # type: ignore[arg-type]
         self._set_confidences(docs, entities)
 
     def set_spans(

@@ -102,9 +102,8 @@ def _train(tagger: EntityTagger, examples: list[Example], steps: int) -> None:
             random.shuffle(examples)
             yield from batch_by_length(examples, _BATCH_TOKENS)
 
-    optimizer = Adam(
-        warmup_linear(_LEARN_RATE, steps // 10, steps), L2=0.0, grad_clip=5.0, use_averages=False
-    )
+    rates: Any = warmup_linear(_LEARN_RATE, steps // 10, steps)  # Adam's annotation is too narrow.
+    optimizer = Adam(rates, L2=0.0, grad_clip=5.0, use_averages=False)
     for batch in progress(
         itertools.islice(batches(), steps), "Training", unit="steps", total=steps
     ):
