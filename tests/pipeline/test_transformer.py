@@ -1,5 +1,6 @@
 """Transformers as embeddings, with Hugging Face's own way of running them as the oracle."""
 
+import os
 import subprocess
 import sys
 
@@ -65,6 +66,12 @@ def test_text_longer_than_the_transformer_is_read_in_stretches(tiny):
 
 
 def test_the_real_bert_loads_by_default_and_agrees_with_its_own_tokenizer():
+    try:
+        transformers.AutoConfig.from_pretrained(BERT)
+    except OSError:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"needs the Hugging Face hub, for {BERT}")
     layers = {"@layers": "spacy_cgcn.Transformer.v1", "bfloat16": False}
     nlp, _ = small.started(**ONE_TASK, characters=layers)
     text = "昨晚，中国女排在杭州（主场）以3比0获胜。"
