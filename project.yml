@@ -17,11 +17,14 @@ vars:
   seed: 0
   gpu_id: -1
   version: "0.1.0"
+  # What the news screen learns from: public, or the path of your own examples
+  classes: "public"
 
 directories: ["assets", "configs", "corpus", "vectors", "training", "metrics", "packages"]
 
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
+  screen: [screen-prepare, screen-train, screen-evaluate]
 
 commands:
   - name: fetch
@@ -86,3 +89,32 @@ commands:
     script:
       - python -m spacy_cgcn.workflow bundle sports --version ${vars.version}
     deps: ["training/sports/model-best", "metrics/sports.json"]
+
+  - name: screen-prepare
+    help: "Gather the news screen's examples, and build its word vectors"
+    script:
+      - >-
+        python -m spacy_cgcn.workflow.screen fetch prepare --classes "${vars.classes}"
+        --seed ${vars.seed}
+    outputs: ["corpus/screen"]
+    no_skip: true
+
+  - name: screen-train
+    help: "Train the screen, a text CNN"
+    script:
+      - python -m spacy_cgcn.workflow.screen train --seed ${vars.seed}
+    deps: ["configs/screen.cfg", "corpus/screen"]
+    outputs: ["training/screen"]
+
+  - name: screen-evaluate
+    help: "Score the screen"
+    script:
+      - python -m spacy_cgcn.workflow.screen evaluate --classes "${vars.classes}"
+    deps: ["training/screen"]
+    outputs: ["metrics/screen.json"]
+
+  - name: screen-bundle
+    help: "Make the trained screen the one that cgcn news uses"
+    script:
+      - python -m spacy_cgcn.workflow.screen bundle
+    deps: ["training/screen"]

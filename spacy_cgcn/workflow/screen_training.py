@@ -16,8 +16,8 @@ from ..models.text_cnn import text_shim
 from ..news.screen import THRESHOLD, Screen
 from .screen_data import Item
 
-_EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 7, 200, 20_000
-_EVALUATIONS = 7
+_EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 6, 200, 20_000
+_EVALUATIONS = 3
 _PUBLIC_TEXT = (
     "A sports screen, trained on news in simplified Chinese: THUCNews headlines (Tsinghua "
     "University), Tencent (2015), NetEase headlines (2022) and China News Service (2017, 2023), "
