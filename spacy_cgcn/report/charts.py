@@ -25,6 +25,7 @@ from .grids import level_ranges
 from .wording import Wording, amount, fixed, percent
 
 _MOST_BARS = 12
+_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}  # For text that a line crosses.
 
 
 def study_charts(study: Study, words: Wording, volume_name: str) -> list[Picture]:
@@ -50,7 +51,7 @@ def _strength(pattern: Pattern, words: Wording) -> Picture:
     axes = bars(list(map(words.region, top)), shares, list(map(percent, shares)))
     axes.axvline(1 / pattern.n, color=ORANGE, linestyle="--", linewidth=1)
     for label in axes.texts:
-        label.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 0.5})
+        label.set_bbox(_BACKING)
     return _finish(axes, "strength", words, n=len(top))
 
 
@@ -69,9 +70,8 @@ def _rank_size(pattern: Pattern, words: Wording, volume_name: str) -> Picture | 
     for rank, name in enumerate(list(pattern.regions)[:2], 1):
         text, point = short(words.region(name), 14), (rank, volumes[rank - 1])
         is_above_fit = point[1] > math.exp(fit.a) * rank**-fit.q
-        axes.annotate(
-            text, point, (-5, 6 if is_above_fit else -13), textcoords="offset points", fontsize=8.5
-        )
+        shift = (-5, 6 if is_above_fit else -13)
+        axes.annotate(text, point, shift, textcoords="offset points", size=8.5, bbox=_BACKING)
     axes.margins(y=0.1)
     _plain_log_ticks(axes.xaxis)
     _plain_log_ticks(axes.yaxis)
@@ -133,7 +133,9 @@ def label_sparsely(axes: Axes, labels: list[str]) -> None:
 
 
 def _groups(groups: dict[str, Pattern], words: Wording) -> Picture | None:
-    largest = [(p.gini, name) for name, p in groups.items() if p.gini is not None][:_MOST_BARS]
+    # A competition with one host has the greatest Gini by definition.
+    spread = [(p.gini or 0, name) for name, p in groups.items() if p.rank_size.n > 1]
+    largest = spread[:_MOST_BARS]
     if len(largest) < 2:
         return None
     ginis, names = zip(*sorted(largest, reverse=True), strict=True)

@@ -108,11 +108,22 @@ def short(text: str, width: int = 28) -> str:
     return line
 
 
+def _two_lines(text: str, width: int = 32) -> str:
+    """Names of competitions differ at their ends, so a long one is broken rather than cut."""
+    whole = short(text, 2 * width)
+    if short(whole, width) == whole:
+        return whole
+    middle = (len(whole) + 1) // 2
+    return f"{whole[:middle]}\n{whole[middle:]}"
+
+
 def bars(labels: Sequence[str], values: Sequence[float], texts: Sequence[str]) -> Axes:
     """Horizontal bars, the first on top, each with its value written beside it."""
     axes = new_axes(height=min(0.3 + 0.42 * len(values), 3.4))
     axes.bar_label(axes.barh(range(len(values)), values, 0.68, color=BLUE), texts, padding=3)
-    axes.set_yticks(range(len(labels)), [short(label) for label in labels], color=INK)
+    wrapped = list(map(_two_lines, labels))
+    size = 8 if any("\n" in label for label in wrapped) else 9.5
+    axes.set_yticks(range(len(labels)), wrapped, color=INK, size=size, linespacing=1.05)
     axes.set(ylim=(len(values) - 0.4, -0.6), xticks=[])
     axes.set_xlim(0, 1.16 * max(values) or 1)
     axes.tick_params(length=0)

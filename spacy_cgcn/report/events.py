@@ -57,20 +57,25 @@ def _length_limit(lengths: list[int]) -> int:
 
 
 def _article(article: Article, limit: int, labels: dict[str, int]) -> dict[str, Any]:
-    """`marks` holds three numbers an entity: the gap before it, its length, and its label."""
+    """`marks` holds three numbers an entity: the gap before it, its length, and its label.
+
+    `names` are for the search, since a competition's row lists only its main teams and people.
+    """
     marks, position = [], 0
     for entity in sorted(article["ents"], key=lambda entity: entity["start"]):
         if position <= entity["start"] < entity["end"] <= limit:
             label = labels.setdefault(entity["label"], len(labels))
             marks += [entity["start"] - position, entity["end"] - entity["start"], label]
             position = entity["end"]
-    url = article["url"] or ""
+    url, text, event = article["url"] or "", article["text"][:limit], article["event"] or {}
+    names = [*event.get("teams", ()), *event.get("people", ())]
     return {
         "title": (article["title"] or "")[:_FIELD_CHARACTERS],
         "date": (article["published"] or "")[:10],
         "url": url if url.startswith(("http://", "https://")) and len(url) < 500 else "",
         "reprints": article["reprints"],
-        "text": article["text"][:limit],
+        "text": text,
+        "names": " ".join(names)[: len(text) // 4],
         "cut": len(article["text"]) > limit,
         "marks": marks,
     }
@@ -95,7 +100,7 @@ def _event(row: dict[str, str], words: Wording) -> dict[str, Any]:
         words("apart.abroad") if row["province"] == "abroad" else words.region(row["province"])
     )
     city = "" if row["city"] == row["province"] else row["city"]
-    details = (row[key][:_FIELD_CHARACTERS] for key in ("other_names", "venue", "teams", "people"))
+    details = (row[key][:_FIELD_CHARACTERS] for key in ("venue", "teams", "people", "other_names"))
     return {
         "name": row["name"][:_FIELD_CHARACTERS],
         "place": f"{province} {city}".strip(),

@@ -10,6 +10,7 @@ from .wording import Wording, amount, fixed, percent
 
 _ENOUGH_REGIONS = 10
 _FAIR_FIT = 0.8
+_STRAY_SHARE = 0.1
 _NOTICEABLE_KM = 10
 
 
@@ -112,25 +113,41 @@ def _clustering(pattern: Pattern, shuffles: int, words: Wording) -> list[str]:
 
 
 def _change(periods: dict[str, Pattern], words: Wording) -> list[str]:
-    # A period with a few stray rows is concentrated for that reason alone.
-    enough = max((p.rank_size.n for p in periods.values()), default=0) / 2
-    measured = [(words.period(k), p) for k, p in periods.items() if p.rank_size.n > max(enough, 1)]
-    if len(measured) < 2:
+    reached = {words.period(label): p for label, p in periods.items() if p.total and p.n > 1}
+    if len(reached) < 2:
         return []
-    (start, before), (end, after) = measured[0], measured[-1]
-    ginis = {"before": fixed(before.gini), "after": fixed(after.gini)}
-    *_, (_, second), (peak, largest) = sorted(measured, key=lambda item: item[1].total)
-    sentences = [
-        words("finding.peak", period=peak) if largest.total > second.total else "",
-        words("finding.change", start=start, end=end, **ginis),
+    *_, second, peak = sorted(reached, key=lambda label: reached[label].total)
+    largest = reached[peak].total
+    # A period with a few stray rows is concentrated for that reason alone.
+    solid = [
+        (label, pattern)
+        for label, pattern in reached.items()
+        if pattern.total > _STRAY_SHARE * largest and pattern.rank_size.n > 2
     ]
+    return [
+        words("finding.peak", period=peak) if largest > reached[second].total else "",
+        *(_first_to_last(solid, words) if solid[1:] else []),
+        _first_places(list(periods.values()), words),
+    ]
+
+
+def _first_to_last(periods: list[tuple[str, Pattern]], words: Wording) -> list[str]:
+    (start, before), (end, after) = periods[0], periods[-1]
+    ginis = {"before": fixed(before.gini), "after": fixed(after.gini)}
     km, bearing = drift(before.ellipse, after.ellipse) or (0, 0)
-    if km >= _NOTICEABLE_KM:
-        direction = words("finding.directions").split()[round(bearing / 45) % 8]
-        sentences.append(words("finding.drift", km=f"{km:,.0f}", direction=direction))
-    firsts = dict.fromkeys(name for pattern in periods.values() for name in leaders(pattern))
-    key = "finding.same_leader" if len(firsts) == 1 else "finding.leaders"
-    return [*sentences, words(key, names=words.regions(firsts))]
+    direction = words("finding.directions").split()[round(bearing / 45) % 8]
+    return [
+        words("finding.change", start=start, end=end, **ginis),
+        words("finding.drift", km=f"{km:,.0f}", direction=direction) * (km >= _NOTICEABLE_KM),
+    ]
+
+
+def _first_places(periods: list[Pattern], words: Wording) -> str:
+    sole = [names[0] for names in map(leaders, periods) if len(names) == 1]
+    names = words.regions(dict.fromkeys(sole))
+    if len(set(sole)) > 1:
+        return words("finding.leaders", names=names)
+    return words("finding.same_leader", names=names) if len(sole) == len(periods) else ""
 
 
 def _groups(groups: dict[str, Pattern], words: Wording) -> list[str]:

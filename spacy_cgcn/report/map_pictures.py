@@ -52,8 +52,8 @@ def _draw(axes: Axes, panel: Panel, basemap: Basemap, paths: list[Path], words: 
     axes.set_axis_off()
     size = axes.get_position().width ** 0.7
     fills = [panel.fills.get(name, NO_DATA) for name in basemap.rings]
-    edge: dict[str, Any] = {"edgecolors": MUTED, "joinstyle": "round", "capstyle": "round"}
-    regions = PathCollection(paths, facecolors=fills, linewidths=0.4 * size, **edge)
+    edge: dict[str, Any] = {"edgecolors": INK, "joinstyle": "round", "capstyle": "round"}
+    regions = PathCollection(paths, facecolors=fills, linewidths=0.28 * size, **edge)
     axes.add_collection(regions, autolim=False)
     axes.add_collection(LineCollection(basemap.lines, linewidths=size, **edge), autolim=False)
     left, top, width, height = INSET
@@ -88,13 +88,15 @@ def _legend(figure: Figure, shown: Map, words: Wording) -> None:
     if shown.panels[0].ellipse is not None:
         keys.append(Line2D([], [], color=INK, marker="+", label=words("map.ellipse")))
     height = figure.get_figheight()
+    columns = len(keys) if sum(len(text) + 5 for text in shown.legend) < 80 else 4
     figure.legend(
-        handles=keys,
+        # matplotlib fills a legend by columns, and a scale is read by rows.
+        handles=[key for column in range(columns) for key in keys[column::columns]],
         title=short(shown.legend_title, 70),
         title_fontsize=8,
         loc="center",
         bbox_to_anchor=(0.5, 0.55 / height),
-        ncols=len(keys) if sum(len(text) + 5 for text in shown.legend) < 80 else 4,
+        ncols=columns,
         fontsize=8,
         columnspacing=1.2,
         handlelength=1.4,

@@ -50,8 +50,9 @@ def _analyse(digest: Digest, group: str, settings: Settings, words: Wording) -> 
     names = (a.outlet if group == "outlet" else digest.events[a.event_id]["name"] for a in articles)
     unnamed = words("events.no_outlet")
     groups = Column.of(group, (name or unnamed for name in names))
+    hosts = (words("apart.abroad") if a.place == "abroad" else a.place or "" for a in articles)
     records = Records(
-        places=Column.of("host", (article.place or "" for article in articles)),
+        places=Column.of("host", hosts),
         values={"articles": np.array([1.0 + article.reprints for article in articles])},
         times=Column.of("published", (article.day for article in articles)),
         groups=groups if len(groups.labels) > 1 else None,

@@ -78,7 +78,7 @@ def _timeline(digest: Digest, words: Wording) -> Exhibit:
     label_sparsely(axes, list(labels))
     spare = max(8 - len(rows), 0) / 2
     axes.set(xlim=(-1 - spare, len(rows) + spare), ylim=(0, 1.05 * np.add(lower, upper).max()))
-    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
     axes.grid(axis="y")
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
     note = _note("timeline", "undated", len(digest.kept) - len(dated), words)

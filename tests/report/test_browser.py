@@ -70,6 +70,8 @@ def test_search_filters_the_competitions(page):
     expect(rows).to_have_count(5)
     page.fill("#search", "福建 马拉松")
     expect(rows.locator("button")).to_have_text(["厦门马拉松"])
+    page.fill("#search", "林远舟 厦门")
+    expect(rows).to_have_count(1)
     page.fill("#search", "冰球")
     expect(rows).to_have_count(0)
     expect(page.locator("#no-match")).to_be_visible()

@@ -72,6 +72,7 @@ def test_a_period_of_stray_rows_is_not_compared(tmp_path):
     (tmp_path / "posts.csv").write_text("\n".join(["省,日期", *rows]), encoding="utf-8")
     text = " ".join(findings(analyse_table(tmp_path / "posts.csv"), WORDS["en"], of_news=False))
     assert "peaked in 2024. The Gini coefficient went from 0.00 in 2023 to 0.28 in 2024" in text
+    assert "Guangdong and Beijing each came first" in text
 
 
 @given(st.dictionaries(st.sampled_from(PROVINCES), st.integers(0, 6), min_size=1))

@@ -9,8 +9,9 @@ const terms = () => fold(byId("search").value).split(/\s+/).filter(Boolean);
 let rowLimit = PAGE_ROWS;
 
 for (const event of events) {
-  const titles = event.articles.map((article) => article.title);
-  event.searched = fold([event.name, event.place, event.dates, event.details, ...titles].join(" "));
+  for (const article of event.articles) article.searched = fold(`${article.title} ${article.names}`);
+  const own = fold([event.name, event.place, event.dates, event.details].join(" "));
+  event.searched = [own, ...event.articles.map((article) => article.searched)].join(" ");
 }
 
 function element(tag, properties, ...children) {
@@ -53,7 +54,7 @@ function articleEntry(article) {
 
 function read(event) {
   const wanted = terms();
-  const matches = (article) => Number(wanted.every((term) => fold(article.title).includes(term)));
+  const matches = (article) => Number(wanted.every((term) => article.searched.includes(term)));
   const entries = [...event.articles].sort((a, b) => matches(b) - matches(a)).map(articleEntry);
   entries[0].open = true;
   byId("reader-title").textContent = event.name;
