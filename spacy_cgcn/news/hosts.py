@@ -15,7 +15,7 @@ from .vocabulary import ABROAD, NICKNAMES, ORDINARY_WORDS, TRANSLITERATED
 Where = Place | Unplaced
 
 _VENUE = re.compile(
-    r"(?:[馆场园院湖湾港]|中心|基地|球会|赛道|大学|学校|中学|景区|度假区|小镇|酒店|大厦|大跳台|水域|校区\)?)$"
+    r"(?:[馆场园院湖]|(?<!台)湾|(?<![香贵])港|中心|基地|球会|赛道|大学|学校|中学|景区|度假区|小镇|酒店|大厦|大跳台|水域|校区\)?)$"
 )
 _HELD_HERE = re.compile(rf"[^在]{{0,32}}?(?:{HELD})")
 _AT = re.compile(r"(?:[在于]|坐镇)(?:位于)?[^在于\d]{0,14}$")
@@ -107,7 +107,7 @@ def _from_names(subject: Subject) -> Iterator[tuple[Where, float]]:
             where, weight = Unplaced.ABROAD, 3.0
         elif places:
             is_sure = any(_is_sure(name, place) for place in places)
-            where, weight = locate(name), 5.0 if is_sure or "马拉松" in name else 2.0
+            where, weight = locate(name), 10.0 if "马拉松" in name else 5.0 if is_sure else 2.0
         else:
             where, weight = Unplaced.ABROAD if re.search(ABROAD, name) else Unplaced.UNRESOLVED, 4.0
         found[where] = max(weight, found.get(where, 0))

@@ -14,10 +14,11 @@ COLUMNS = (
 )  # fmt: skip
 
 # These move from place to place, so two hosts do not show two competitions.
-_TRAVELS = re.compile(r"联赛|预选赛|NBA|足协杯|强赛")
+_TRAVELS = re.compile(r"联赛|预选赛|拉力赛|NBA|足协杯|强赛")
 # Held once in several years, and written about long before and after.
 _GAMES = re.compile(r"[运奥冬青]会?$|运动会|^.{2,5}(?:世界|亚洲|欧洲)杯$")
 _LONGEST_PAUSE, _LONGEST_EDITION = 100, 330  # days
+_WEEK = 7
 _LISTED = 20
 
 
@@ -35,19 +36,23 @@ class Report(NamedTuple):
 
     @property
     def names(self) -> list[Name]:
-        return [parse_name(name) for name in (self.event["name"], *self.event["other_names"])]
+        """The fullest first. A vague one counts only for want of any other."""
+        names = [parse_name(name) for name in (self.event["name"], *self.event["other_names"])]
+        return [name for name in names if not name.is_vague] or names
 
 
 class _Competition:
     def __init__(self) -> None:
         self.members: list[int] = []
         self.names: dict[Name, None] = {}
+        self.full_names: dict[Name, None] = {}
         self.hosts: set[tuple[str, str | None]] = set()
         self.days: tuple[int, int] | None = None
 
     def add(self, number: int, report: Report) -> None:
         self.members.append(number)
         self.names.update(dict.fromkeys(report.names))
+        self.full_names[report.names[0]] = None
         if report.event["province"]:
             self.hosts.add((report.event["province"], report.event["city"]))
         if day := report.day:
@@ -62,21 +67,28 @@ class _Competition:
 
     def admits(self, report: Report) -> bool:
         names, full = report.names, next(iter(self.names))
-        if any(ours.contradicts(theirs) for ours in self.names for theirs in names):
+        if any(ours.contradicts(names[0]) for ours in self.full_names):
             return False
+        if self._coincides(report):
+            return True
         same_place = any(a.places & b.places for a in self.names for b in names)
         same_host = same_place or self.shares_host(report)
         if not any(_match(a, b, same_host) for a in self.names for b in names):
             return False
         is_elsewhere = report.event["province"] and self.hosts and not same_host
         is_games = bool(_GAMES.search(full.spelled))
-        if is_elsewhere and not (_TRAVELS.search(full.spelled) or self._same_games(report)):
+        if is_elsewhere and not (_TRAVELS.search(full.spelled) or names[0].is_games):
             return False
         return (is_games and same_place) or self._same_edition(report)
 
-    def _same_games(self, report: Report) -> bool:
-        """Multi-sport games spread over several cities, but their name has at most one."""
-        return any("运" in name.spelled or name.spelled.endswith("会") for name in report.names)
+    def _coincides(self, report: Report) -> bool:
+        """One city, one week and nearly one name: outlets add a sponsor or drop a discipline."""
+        host, theirs = (report.event["province"], report.event["city"]), report.names[0]
+        return (
+            bool(host[1] and host in self.hosts and self.days and report.day)
+            and self.pause(report.day) <= _WEEK
+            and any(_resembles(ours, theirs) for ours in self.full_names)
+        )
 
     def _same_edition(self, report: Report) -> bool:
         ours, theirs = self.names, report.names
@@ -95,6 +107,12 @@ class _Competition:
         )
 
 
+def _resembles(one: Name, other: Name) -> bool:
+    fewer, more = sorted((set(one.core), set(other.core)), key=len)
+    is_specific = len(fewer) >= 5 and not (one.is_generic or other.is_generic)
+    return is_specific and one.markers == other.markers and len(fewer - more) <= len(fewer) // 6
+
+
 def _match(one: Name, other: Name, same_host: bool) -> bool:
     if one.core == other.core:
         return same_host or not one.is_generic or one.spelled == other.spelled
@@ -106,16 +124,21 @@ def merge(reports: Sequence[Report]) -> list[list[int]]:
     competitions: list[_Competition] = []
     by_core: dict[str, set[int]] = defaultdict(set)
     by_letter: dict[str, set[int]] = defaultdict(set)
+    by_city: dict[str | None, set[int]] = defaultdict(set)
     # The most explicit names found the competitions, and the vaguer ones then choose among them.
     for number in sorted(range(len(reports)), key=lambda n: _vagueness(reports[n])):
         report = reports[number]
         candidates = {k for name in report.names for k in _similar(name, by_core, by_letter)}
+        city, day = report.event["city"], report.day
+        candidates.update(k for k in by_city[city] if competitions[k].pause(day) <= _WEEK)
         fitting = [k for k in sorted(candidates) if competitions[k].admits(report)]
         if not fitting:
             fitting.append(len(competitions))
             competitions.append(_Competition())
         chosen = min(fitting, key=lambda k: _distance(competitions[k], report))
         competitions[chosen].add(number, report)
+        if city:
+            by_city[city].add(chosen)
         for name in report.names:
             by_core[name.core].add(chosen)
             for letter in name.spelled:
@@ -143,7 +166,7 @@ def _similar(name: Name, by_core: dict[str, set[int]], by_letter: dict[str, set[
 
 def _distance(competition: _Competition, report: Report) -> tuple[bool, int, int]:
     pause = competition.pause(report.day)
-    return not competition.shares_host(report), pause // 7, -len(competition.members)
+    return not competition.shares_host(report), pause // _WEEK, -len(competition.members)
 
 
 def rows(reports: Sequence[Report], groups: list[list[int]]) -> Iterator[list[object]]:
@@ -174,8 +197,9 @@ def _names(events: list[dict[str, Any]]) -> list[str]:
         name = parse_name(written)
         return main[written] * (1 + 4 * bool(name.years or name.ordinal)) * (1 + bool(name.places))
 
-    best = max(main, key=merit)
-    return [best, *(name for name, _ in counts.most_common() if name != best)]
+    best = max([name for name in main if not parse_name(name).is_vague] or main, key=merit)
+    others = (name for name, _ in counts.most_common() if not parse_name(name).is_vague)
+    return [best, *(name for name in others if name != best)]
 
 
 def _commonest(values: list[str | None]) -> list[str]:

@@ -29,6 +29,7 @@ _GENERIC = re.compile(
     r"(?:杯|锦标|冠军|大师|公开|挑战|巡回|大奖|邀请|精英|系列|拉力|联|运动|马拉松|大满贯|总决|决)*"
 )
 _STOP = re.compile(r"[赛杯]([^\W\d赛杯第分首末]{2,6})站")
+_SCOPES = (re.compile("亚洲|欧洲|四大洲|全国"), re.compile("[男女]子"), re.compile(r"U\d\d"))
 _INITIALS = 4
 
 
@@ -44,13 +45,29 @@ class Name:
     is_generic: bool
     is_chinese: bool  # 中国 stands in the name.
 
+    @property
+    def is_vague(self) -> bool:
+        """世界杯 or 北京站: clear inside its article, but not outside."""
+        is_league = "联赛" in self.spelled and len(self.core) > 3
+        return not self.core or (self.is_generic and not (self.places or is_league))
+
+    @property
+    def is_games(self) -> bool:
+        """Of many sports, and often in several cities."""
+        return bool(re.search("[运奥冬青]会|运动会|[亚奥残]运$", self.spelled))
+
     def contradicts(self, other: "Name") -> bool:
         """Whether what both names state shows them to be two competitions, or two editions."""
         return (
             _clash(self.years, other.years)
             or bool(self.ordinal and other.ordinal and self.ordinal != other.ordinal)
             or _clash(self.places, other.places)
-            or _clash(self.sports, other.sports)
+            or (_clash(self.sports, other.sports) and not (self.is_games and other.is_games))
+            or any(
+                _clash(*(frozenset(scope.findall(name.spelled)) for name in (self, other)))
+                for scope in _SCOPES
+                if not self.is_games
+            )
             or (
                 self.is_chinese != other.is_chinese
                 and _is_foreign(other if self.is_chinese else self)

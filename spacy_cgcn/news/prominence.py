@@ -89,4 +89,4 @@ def _kind_of_story(story: Story, names: list[Span]) -> float:
     is_aloof = title and not (names[0].start < len(title) or _CONTEST.search(title))
     if _RESULT.search(title):
         return 1 - 2.0 * bool(_OTHER_TOPIC.search(title))
-    return -2.0 if _OTHER_TOPIC.search(title) else -1.0 * speaks - 1.5 * bool(is_aloof)
+    return -2.0 if _OTHER_TOPIC.search(title) else -1.0 * speaks - bool(is_aloof)

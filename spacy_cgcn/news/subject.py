@@ -10,13 +10,19 @@ from .story import HELD, Span, Story
 from .vocabulary import TRANSLITERATED
 
 _SEASON_BEFORE = re.compile(rf"(?<!\d){SEASON}$")
-_TAIL = re.compile(r"(?:[男女][足篮排])?(?:.{1,3}区)?预选赛|20\d\d(?![\d年赛\-—])")
+_TAIL = re.compile(
+    r"(?:[男女][足篮排])?(?:.{1,3}区)?(?:预选|选拔)赛|(?<=奥运)资格赛|20\d\d(?![\d年赛\-—])"
+)
 _STOP = re.compile(r"\(([^()]{2,6})站\)|([^\W\d在于和与的本该]{2,6})站")
 # A headline has no punctuation to tell the tagger where the name ends.
 _OVERRUN = re.compile(r"(?<=[赛杯会松])[^赛杯]{0,6}(?:(?<!公)开赛|开幕|开跑|落幕|收官|举行)$")
+# A meet that doubles as a trial for the Games is not the Games.
+_TRIAL_FOR = re.compile(r"(?<=[赛)])暨[^赛]*[会冬运]$")
 _UNTAGGED = re.compile(
     rf"[^ ,:;、!?在的]{{3,30}}(?:[^比决开参]赛|运动会|马拉松)(?=(?:\d+日)?[在于][^ ,]{{2,12}}(?:{HELD}))"
 )
+_REST = re.compile(r"[^\W在的于]{0,12}?(?<![决开参])赛")
+_NO_CONTEST = re.compile(r"(?:联合国|代表|全体|气候|发展|表彰|动员)大会$|会议$|论坛$|峰会$|博览会$")
 _JOINT = re.compile(r"(?:\([A-Za-z]*\)?|\))?(?:总决赛)?暨“?")
 _CALLED = re.compile(r"\((?:[以下面文]*[简统]?称为?:?)?“?")
 
@@ -61,9 +67,9 @@ def _mentions(story: Story) -> list[Mention]:
     for span in _named(story):
         if spans and _JOINT.fullmatch(story.text[spans[-1].end : span.start]):
             span = Span(spans.pop().start, span.end)
-        if not (spans and span.start < spans[-1].end):
+        if not (spans and span.start < spans[-1].end or _NO_CONTEST.search(story.read(span))):
             spans.append(_whole_name(story, span))
-    written = (story.written[slice(*span)] for span in spans)
+    written = (_TRIAL_FOR.sub("", story.written[slice(*span)]) for span in spans)
     return [Mention(s, text, parse_name(text)) for s, text in zip(spans, written, strict=True)]
 
 
@@ -73,12 +79,21 @@ def _whole_name(story: Story, span: Span) -> Span:
     name, after = story.read(span), story.after(span)
     if name.count("(") > name.count(")") and after.startswith(")"):
         end += 1
+    elif name.count("“") > name.count("”") and after.startswith("”"):
+        rest = _REST.match(after, 1) if name.endswith("杯") else None
+        end += rest.end() if rest else 1
     elif overrun := _OVERRUN.search(name):
         end -= len(overrun[0])
     elif tail := _TAIL.match(after) or _stop(after):
         end += tail.end()
     if name.count("”") > name.count("“") and "“" in story.before(span):
         start = story.text.rindex("“", 0, start)
+    if name.count(")") > name.count("(") and "(" in story.before(span):
+        start = story.text.rindex("(", 0, start)
+    if name.startswith("“") and "”" not in story.text[start:end]:
+        start += 1
+    if "】" in name[:-2]:  # A column's label, before the headline.
+        start = span.start + name.index("】") + 1
     if season := _SEASON_BEFORE.search(story.before(Span(start, end))):
         start -= len(season[0])
     return Span(start, end)
@@ -108,10 +123,12 @@ def _group(story: Story, mentions: list[Mention]) -> list[Subject]:
     return sorted(subjects, key=lambda subject: min(m.span.start for m in subject.mentions))
 
 
-def _fullness(story: Story, mention: Mention) -> tuple[bool, int]:
+def _fullness(story: Story, mention: Mention) -> tuple[bool, bool, int]:
     """The opening gives the proper name. A headline's is clipped, or runs into other words."""
     is_headline = mention.span.start < story.body_start
-    return mention.span.start < story.lead.end + 200, len(mention.written) - 4 * is_headline
+    is_whole = bool(mention.name.core and re.search("[赛杯会松战]|^[A-Z]+$", mention.name.spelled))
+    is_early = mention.span.start < story.lead.end + 200
+    return is_whole, is_early, len(mention.written) - 4 * is_headline
 
 
 def _belongs(story: Story, mention: Mention, subject: Subject) -> bool:
@@ -122,6 +139,9 @@ def _belongs(story: Story, mention: Mention, subject: Subject) -> bool:
     if any(name.contradicts(other.name) for other in subject.mentions):
         return False
     if is_past(story, name) != is_past(story, full) and (name.years or name.core == full.core):
+        return False
+    # 沙特联赛 is no short form of 亚冠联赛, though all its other letters are there.
+    if name.is_generic and name.places and not (full.places or "站" in mention.written):
         return False
     essential = {"残", "冬", "预选"}
     if name.markers & essential != full.markers & essential:
