@@ -4,13 +4,16 @@ from glob import glob
 
 from setuptools import Extension, setup
 
-kernel = Extension(
-    "spacy_cgcn.kernel._avx2",
-    sources=["spacy_cgcn/kernel/module.c"],
-    depends=glob("spacy_cgcn/kernel/*.h"),
-    extra_compile_args=["-O3"],
-    py_limited_api=True,
-    optional=True,  # Where it cannot be built, prediction runs in torch.
-)
+builds = [
+    Extension(
+        f"spacy_cgcn.kernel._{name}",
+        sources=[f"spacy_cgcn/kernel/{name}.c"],
+        depends=glob("spacy_cgcn/kernel/*.h"),
+        extra_compile_args=["-O3"],
+        py_limited_api=True,
+        optional=True,  # Where it cannot be built, prediction runs in torch.
+    )
+    for name in ("avx2", "avx512")
+]
 
-setup(ext_modules=[kernel], options={"bdist_wheel": {"py_limited_api": "cp311"}})
+setup(ext_modules=builds, options={"bdist_wheel": {"py_limited_api": "cp311"}})

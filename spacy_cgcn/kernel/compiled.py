@@ -4,40 +4,57 @@ import os
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 import torch
 
+from ..errors import InputError
 from ..nn.encoders import BiLSTM, SelfAttention
 from ..nn.tagger import Tagger
 from . import packing
 
-try:
-    _avx2 = import_module("._avx2", __package__)
-except ImportError:  # It is built only where there is a C compiler, and loads only with AVX2.
-    _avx2 = None  # type: ignore[assignment]
-
+BUILDS = ("avx512", "avx2")  # The fastest first
 _CHARACTERS_PER_THREAD = 1000  # Fewer do not repay starting one.
+
+
+def load_build(name: str) -> ModuleType | None:
+    """A build exists only where there was a C compiler, and loads only on a CPU that can run it."""
+    try:
+        return import_module(f"._{name}", __package__)
+    except ImportError:
+        return None
 
 
 def compile_tagger(network: Tagger) -> "CompiledTagger | None":
     """None if this machine or this network's shape needs the torch path."""
-    if _avx2 is None or os.environ.get("CGCN_BACKEND") == "torch":
+    backend = os.environ.get("CGCN_BACKEND")
+    if backend and backend not in (*BUILDS, "torch"):
+        raise InputError(f"CGCN_BACKEND is {backend!r}; unset it, or give avx512, avx2 or torch")
+    build = next(filter(None, map(load_build, [backend] if backend else BUILDS)), None)
+    if build is None:
         return None
     match list(network.encoders):
         case [BiLSTM() as bilstm, SelfAttention() as attention] if (
             len(bilstm.rightward) == 1
-            and bilstm.width % (2 * packing.LANES) == 0
+            and bilstm.width % (2 * packing.PANEL) == 0
             and attention.merge.in_features <= attention.heads * packing.HEAD
             and network.output.weight.device.type == "cpu"
         ):
             with torch.no_grad():
-                return CompiledTagger(network, bilstm, attention)
+                return CompiledTagger(build, network, bilstm, attention)
     return None
 
 
 class CompiledTagger:
-    def __init__(self, network: Tagger, bilstm: BiLSTM, attention: SelfAttention) -> None:
+    def __init__(
+        self, build: ModuleType, network: Tagger, bilstm: BiLSTM, attention: SelfAttention
+    ) -> None:
+        self._lstm_step, self._attention_step, self._crf_step = (
+            build.lstm,
+            build.attention,
+            build.crf,
+        )
         self._tables, self._lstm = packing.pack_lstm(network.embedder_list(), bilstm)
         self._attention = packing.pack_attention(attention, network.output)
         self._crf = packing.pack_crf(network.crf)
@@ -63,9 +80,9 @@ class CompiledTagger:
 
         def tag(share: slice) -> None:
             passages = (starts[share].astype(np.int32), lengths[share].astype(np.int32))
-            _avx2.lstm(*passages, *self._lstm, *inputs, states)
-            _avx2.attention(*passages, *self._attention, states, emissions)
-            _avx2.crf(*passages, *self._crf, emissions, permissions, path, confidences)
+            self._lstm_step(*passages, *self._lstm, *inputs, states)
+            self._attention_step(*passages, *self._attention, states, emissions)
+            self._crf_step(*passages, *self._crf, emissions, permissions, path, confidences)
 
         threads = min(torch.get_num_threads(), size // _CHARACTERS_PER_THREAD)
         if threads < 2:

@@ -11,20 +11,19 @@ typedef struct {
     size_t tags, padded;
 } Crf;
 
-AVX2 void find_best_path(const Crf *crf, const float *scores, size_t length, float *best, int32_t *path) {
+KERNEL void find_best_path(const Crf *crf, const float *scores, size_t length, float *best, int32_t *path) {
     const size_t padded = crf->padded;
     memcpy(best, scores, padded * sizeof(float));
     for (size_t t = 1; t < length; t++)
         for (size_t to = 0; to < padded; to += PANEL) {
-            __m256 low = ALL(-INFINITY), high = low;
-            for (size_t from = 0; from < crf->tags; from++) {
-                __m256 before = ALL(best[(t - 1) * padded + from]);
-                low = _mm256_max_ps(low, before + _mm256_loadu_ps(crf->between + from * padded + to));
-                high = _mm256_max_ps(high, before + _mm256_loadu_ps(crf->between + from * padded + to + LANES));
-            }
-            const size_t at = t * padded + to;
-            _mm256_storeu_ps(best + at, low + _mm256_loadu_ps(scores + at));
-            _mm256_storeu_ps(best + at + LANES, high + _mm256_loadu_ps(scores + at + LANES));
+            Floats top[PANEL_VECTORS];
+            for (size_t v = 0; v < PANEL_VECTORS; v++) top[v] = ALL(-INFINITY);
+            for (size_t from = 0; from < crf->tags; from++)
+                for (size_t v = 0; v < PANEL_VECTORS; v++)
+                    top[v] = larger(top[v], ALL(best[(t - 1) * padded + from]) +
+                                                load(crf->between + from * padded + to + v * LANES));
+            for (size_t v = 0, at = t * padded + to; v < PANEL_VECTORS; v++, at += LANES)
+                store(best + at, top[v] + load(scores + at));
         }
     for (size_t t = length; t--;) {
         float top = -INFINITY;
@@ -37,19 +36,18 @@ AVX2 void find_best_path(const Crf *crf, const float *scores, size_t length, flo
 }
 
 /* Replaces scores by exp(score - best score), with 0 for a barred tag. */
-AVX2 void exponentiate(float *scores, size_t padded) {
-    __m256 best = ALL(-INFINITY);
-    for (size_t i = 0; i < padded; i += LANES) best = _mm256_max_ps(best, _mm256_loadu_ps(scores + i));
-    best = ALL(max8(best));
+KERNEL void exponentiate(float *scores, size_t padded) {
+    Floats best = ALL(-INFINITY);
+    for (size_t i = 0; i < padded; i += LANES) best = larger(best, load(scores + i));
+    best = ALL(max_lanes(best));
     for (size_t i = 0; i < padded; i += LANES) {
-        __m256 score = _mm256_loadu_ps(scores + i);
-        __m256 possible = _mm256_cmp_ps(score, ALL(-INFINITY), _CMP_GT_OQ);
-        _mm256_storeu_ps(scores + i, _mm256_and_ps(exp8(score - best), possible));
+        Floats score = load(scores + i);
+        store(scores + i, choose(score > ALL(-INFINITY), exp_lanes(score - best), ALL(0)));
     }
 }
 
 /* after (padded) = before (tags) times matrix (tags, padded) */
-AVX2 void propagate(const Crf *crf, const double *matrix, const double *before, double *after) {
+KERNEL void propagate(const Crf *crf, const double *matrix, const double *before, double *after) {
     for (size_t to = 0; to < crf->padded; to += PANEL) {
         __m256d sums[4] = {0};
         for (size_t from = 0; from < crf->tags; from++)
@@ -62,7 +60,7 @@ AVX2 void propagate(const Crf *crf, const double *matrix, const double *before, 
 
 /* Forward-backward with rescaling, keeping only what lies on the path. Each entity's probability
    goes to the place of its last character. `scratch` holds 2 (padded + length) numbers. */
-AVX2 void find_confidences(const Crf *crf, const float *weights, const int32_t *path, size_t length,
+KERNEL void find_confidences(const Crf *crf, const float *weights, const int32_t *path, size_t length,
                            double *scratch, float *confidences) {
     const size_t padded = crf->padded;
     double *sums = scratch, *next = sums + padded, *scales = next + padded, *entity = scales + length;
@@ -90,7 +88,7 @@ AVX2 void find_confidences(const Crf *crf, const float *weights, const int32_t *
 }
 
 /* Fills path and confidences (characters), using up emissions. Returns 0 if out of memory. */
-AVX2 int run_crf(const Crf *crf, const Passages *passages, float *emissions, const uint8_t *permissions,
+KERNEL int run_crf(const Crf *crf, const Passages *passages, float *emissions, const uint8_t *permissions,
                  int32_t *path, float *confidences) {
     const size_t padded = crf->padded;
     void *scratch = malloc((passages->longest + 2) * (padded + 2) * sizeof(double));

@@ -1,6 +1,6 @@
 /* One direction of the LSTM, over several passages at a time. */
 #pragma once
-#include "vector.h"
+#include "matrix.h"
 
 #define SLOTS 16
 
@@ -15,45 +15,41 @@ typedef struct {
 
 /* Lambert's continued fraction, cut where it reaches 1. The error is under 1e-4, about one step
    of the int16 states. */
-AVX2 __m256 tanh8(__m256 x) {
-    x = _mm256_min_ps(_mm256_max_ps(x, ALL(-4.97f)), ALL(4.97f));
-    __m256 square = x * x;
-    __m256 above = _mm256_fmadd_ps(square + ALL(378.0f), square, ALL(17325.0f));
-    __m256 below = _mm256_fmadd_ps(square, ALL(28.0f), ALL(3150.0f));
-    below = _mm256_fmadd_ps(below, square, ALL(62370.0f));
-    return x * _mm256_fmadd_ps(above, square, ALL(135135.0f)) / _mm256_fmadd_ps(below, square, ALL(135135.0f));
+KERNEL Floats tanh_lanes(Floats x) {
+    x = smaller(larger(x, ALL(-4.97f)), ALL(4.97f));
+    Floats square = x * x;
+    Floats above = multiply_add(square + ALL(378.0f), square, ALL(17325.0f));
+    Floats below = multiply_add(square, ALL(28.0f), ALL(3150.0f));
+    below = multiply_add(below, square, ALL(62370.0f));
+    return x * multiply_add(above, square, ALL(135135.0f)) / multiply_add(below, square, ALL(135135.0f));
 }
 
 /* sigmoid x = (1 + tanh x/2) / 2; the weights of these gates come halved. */
-AVX2 __m256 gate8(const float *tanhs) { return _mm256_fmadd_ps(_mm256_loadu_ps(tanhs), ALL(0.5f), ALL(0.5f)); }
+KERNEL Floats gate(const float *tanhs) { return multiply_add(load(tanhs), ALL(0.5f), ALL(0.5f)); }
 
-AVX2 void add_table_rows(const Lstm *lstm, size_t position, float *gates) {
+KERNEL void add_table_rows(const Lstm *lstm, size_t position, float *gates) {
     const size_t width = lstm->gates.columns;
     for (size_t feature = 0; feature < lstm->n_rows; feature++) {
         const uint16_t *row = lstm->table + width * lstm->rows[position * lstm->n_rows + feature];
         for (size_t i = 0; i < width; i += LANES)
-            _mm256_storeu_ps(gates + i, _mm256_loadu_ps(gates + i) +
-                                            _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(row + i))));
+            store(gates + i, load(gates + i) + load_halves(row + i));
     }
 }
 
 /* Short loops of independent work let the CPU overlap the long chains that end in a division. */
-AVX2 void update_cell(float *gates, size_t hidden, float *cell, int16_t *state) {
+KERNEL void update_cell(float *gates, size_t hidden, float *cell, int16_t *state) {
     for (size_t i = 0; i < 4 * hidden; i += LANES)
-        _mm256_storeu_ps(gates + i, tanh8(_mm256_loadu_ps(gates + i)));
+        store(gates + i, tanh_lanes(load(gates + i)));
     for (size_t i = 0; i < hidden; i += LANES) {
-        __m256 fresh = gate8(gates + i) * _mm256_loadu_ps(gates + 2 * hidden + i);
-        _mm256_storeu_ps(cell + i, _mm256_fmadd_ps(gate8(gates + hidden + i), _mm256_loadu_ps(cell + i), fresh));
+        Floats fresh = gate(gates + i) * load(gates + 2 * hidden + i);
+        store(cell + i, multiply_add(gate(gates + hidden + i), load(cell + i), fresh));
     }
-    for (size_t i = 0; i < hidden; i += LANES) {
-        __m256i output = _mm256_cvtps_epi32(gate8(gates + 3 * hidden + i) * ALL(ONE) * tanh8(_mm256_loadu_ps(cell + i)));
-        _mm_storeu_si128((__m128i *)(state + i),
-                         _mm_packs_epi32(_mm256_castsi256_si128(output), _mm256_extracti128_si256(output, 1)));
-    }
+    for (size_t i = 0; i < hidden; i += LANES)
+        store_int16(state + i, gate(gates + 3 * hidden + i) * ALL(ONE) * tanh_lanes(load(cell + i)));
 }
 
 /* Writes this direction's half of states (characters, 2 hidden). Returns 0 if out of memory. */
-AVX2 int run_lstm(const Lstm *lstm, const Passages *passages, int16_t *states) {
+KERNEL int run_lstm(const Lstm *lstm, const Passages *passages, int16_t *states) {
     const size_t depth = lstm->gates.depth, hidden = lstm->gates.columns / 4, inputs = depth - hidden;
     float *gates = malloc(SLOTS * (5 * hidden * sizeof(float) + depth * sizeof(int16_t)));
     if (!gates) return 0;

@@ -11,8 +11,8 @@ from ..nn.crf import EntityCRF
 from ..nn.embeddings import Embedder
 from ..nn.encoders import BiLSTM, SelfAttention
 
-# As in vector.h and attention.h
-LANES, PANEL, HEAD, ONE = 8, 16, 16, 8192
+# As in the headers
+PANEL, HEAD, ONE = 16, 16, 8192
 
 # Tables for these are small enough to multiply out to the width of the LSTM's gates.
 _FOLDED_FEATURES = ("character", "word_tag")
@@ -87,7 +87,7 @@ def pack_crf(crf: EntityCRF) -> Arrays:
 
 
 def _pack_matrix(weights: Tensor) -> Arrays:
-    """(depth, columns) as a Matrix of vector.h, for inputs between -ONE and ONE."""
+    """(depth, columns) as a Matrix of matrix.h, for inputs between -ONE and ONE."""
     # Half of int32's range for the sums, which leaves room for rounding.
     by_sum, by_entry = weights.abs().sum(0) * ONE / 2**30, weights.abs().amax(0) / 32767
     steps = torch.maximum(by_sum, by_entry) + 1e-20

@@ -7,18 +7,19 @@ import pytest
 import torch
 import toy
 
+from spacy_cgcn import InputError
 from spacy_cgcn.kernel import compiled
 from spacy_cgcn.models.passages import Passages
 from spacy_cgcn.models.predictor import Predictor
 
 
-@pytest.fixture(autouse=True)
-def needs_the_kernel(monkeypatch):
-    monkeypatch.delenv("CGCN_BACKEND", raising=False)
-    if compiled._avx2 is None:
-        cpu = Path("/proc/cpuinfo")
-        assert not (os.environ.get("CI") and cpu.exists() and " avx2 " in cpu.read_text())
-        pytest.skip("the kernel needs AVX2 and a C compiler")
+@pytest.fixture(autouse=True, params=compiled.BUILDS)
+def each_build(request, monkeypatch):
+    monkeypatch.setenv("CGCN_BACKEND", request.param)
+    if compiled.load_build(request.param) is None:
+        cpu, flag = Path("/proc/cpuinfo"), {"avx2": " avx2 ", "avx512": " avx512bw "}[request.param]
+        assert not (os.environ.get("CI") and cpu.exists() and flag in cpu.read_text())
+        pytest.skip(f"needs a CPU with {request.param}, and a C compiler")
 
 
 def both_ways(shim, passages, monkeypatch):
@@ -90,3 +91,9 @@ def test_threads_do_not_change_the_answer(sports, monkeypatch):
     assert len(text) > 3 * compiled._CHARACTERS_PER_THREAD
     assert answers[0]
     assert answers[0] == answers[1]
+
+
+def test_an_unknown_backend_is_refused(sports, monkeypatch):
+    monkeypatch.setenv("CGCN_BACKEND", "cuda")
+    with pytest.raises(InputError, match="CGCN_BACKEND is 'cuda'"):
+        compiled.compile_tagger(sports.get_pipe("cgcn_ner").model.shims[0].network)

@@ -118,7 +118,7 @@ def test_the_plugin_works_from_its_wheel(clean):
 def test_the_plugin_installs_from_a_git_url_even_without_a_compiler(clean, plugin):
     install = ["-m", "pip", "install", "--force-reinstall", "--no-deps", f"git+{plugin.as_uri()}"]
     run(clean / "python", *install, cwd=clean, env={**os.environ, "CC": "false"})
-    assert not list(clean.parent.rglob("_avx2*"))
+    assert not list(clean.parent.rglob("_avx*"))
     assert extracted(clean) == [("梅西", "SPER"), ("北京", "SLOC")]
 
 

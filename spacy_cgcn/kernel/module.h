@@ -70,10 +70,9 @@ static PyMethodDef methods[] = {
     {NULL, NULL, 0, NULL},
 };
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_avx2", NULL, 0, methods};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, NAME, NULL, 0, methods};
 
-PyMODINIT_FUNC PyInit__avx2(void) {
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
-        return PyErr_Format(PyExc_ImportError, "this CPU lacks AVX2");
+PyMODINIT_FUNC INITIALIZE(void) {
+    if (!CPU_HAS_IT) return PyErr_Format(PyExc_ImportError, "this CPU cannot run " NAME);
     return PyModule_Create(&definition);
 }
