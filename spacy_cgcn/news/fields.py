@@ -17,9 +17,9 @@ _USUAL = {
     "title": "title 标题 標題 题目 题名 新闻标题 文章标题 headline contenttitle newstitle",
     "body": "body content 正文 内容 內容 內文 text 文本 全文 新闻正文 新闻内容 文章内容 文章正文 "
     "正文内容 微博正文 articlebody maintext fulltext newscontent encoded description 摘要 summary",
-    "date": "published 发布时间 发布日期 发表时间 发表日期 發布時間 發佈時間 publishtime publishdate "
-    "publishedat pubdate pubtime datepublished datetime datatime date 日期 time 时间 時間 "
-    "新闻时间 报道时间 createdat timestamp updated",
+    "date": "published 发布时间 发布日期 发表时间 发表日期 發布時間 發佈時間 publishtime "
+    "publishdate publishedat pubdate pubtime datepublished datetime datatime date 日期 time "
+    "时间 時間 新闻时间 报道时间 createdat timestamp updated",
     "url": "url 链接 网址 連結 網址 原文链接 文章链接 新闻链接 link href",
 }
 FIELD_NAMES = {role: names.split() for role, names in _USUAL.items()}

@@ -59,7 +59,7 @@ def checked_paths(inputs: Iterable[str | Path] | str | Path) -> list[Path]:
 def read_pieces(paths: list[Path], layout: Layout, output: Path | None = None) -> Iterator[Piece]:
     # A file that is reached twice is read once, and earlier output is never input.
     seen = {os.path.realpath(output)} if output else set()
-    for path in (file for path in paths for file in _walk(path, seen)):
+    for path in (file for given in paths for file in _walk(given, seen)):
         source = path.as_posix().encode(errors="backslashreplace").decode()
         try:
             if not path.is_file():

@@ -18,7 +18,7 @@ _MAX_STRINGS = 100_000
 
 
 class Screen:
-    """`model` is any pipeline with a text classifier; the score is that of the classes to `keep`."""
+    """`model` is any pipeline with a text classifier; the score sums the classes to `keep`."""
 
     def __init__(self, model: str | Path | None = None, keep: Sequence[str] = ("sports",)) -> None:
         self._nlp = nlp = load(BUILT_IN if model is None else model)

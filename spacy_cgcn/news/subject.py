@@ -19,7 +19,8 @@ _OVERRUN = re.compile(r"(?<=[赛杯会松])[^赛杯]{0,6}(?:(?<!公)开赛|开�
 # A meet that doubles as a trial for the Games is not the Games.
 _TRIAL_FOR = re.compile(r"(?<=[赛)])暨[^赛]*[会冬运]$")
 _UNTAGGED = re.compile(
-    rf"[^ ,:;、!?在的]{{3,30}}(?:[^比决开参]赛|运动会|马拉松)(?=(?:\d+日)?[在于][^ ,]{{2,12}}(?:{HELD}))"
+    rf"[^ ,:;、!?在的]{{3,30}}(?:[^比决开参]赛|运动会|马拉松)"
+    rf"(?=(?:\d+日)?[在于][^ ,]{{2,12}}(?:{HELD}))"
 )
 _REST = re.compile(r"[^\W在的于]{0,12}?(?<![决开参])赛")
 _NO_CONTEST = re.compile(r"(?:联合国|代表|全体|气候|发展|表彰|动员)大会$|会议$|论坛$|峰会$|博览会$")

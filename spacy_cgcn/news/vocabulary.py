@@ -5,14 +5,15 @@ def _pairs(table: str) -> dict[str, str]:
     return dict(pair.split("=") for pair in table.split())
 
 
-SPORTS = """
+_SPORTS = """
 足球 篮球 排球 网球 乒乓球 羽毛球 手球 棒球 垒球 冰球 水球 壁球 门球 曲棍球 橄榄球 保龄球 匹克球
 台球 斯诺克 高尔夫 气排球 沙滩排球 三人篮球 田径 竞走 马拉松 越野跑 游泳 跳水 花样游泳 冬泳 蹼泳
 体操 艺术体操 蹦床 举重 摔跤 柔道 跆拳道 空手道 拳击 散打 武术 太极拳 击剑 射击 射箭 马术 自行车
 铁人三项 现代五项 赛艇 皮划艇 帆船 帆板 冲浪 桨板 龙舟 摩托艇 攀岩 攀冰 滑板 轮滑 霹雳舞 街舞
 速度滑冰 短道速滑 花样滑冰 冰壶 滑雪 雪车 雪橇 冬季两项 围棋 象棋 国际象棋 桥牌 汽车 摩托车 电竞
 钓鱼 跳伞 滑翔伞 健美 定向 飞盘
-""".split()
+"""
+SPORTS = _SPORTS.split()
 
 # Short forms that stand for one thing wherever they occur.
 ABBREVIATIONS = _pairs("""

@@ -6,7 +6,8 @@ The administrative tables stop at the district, but races are often named for th
 # Each entry is a name from the tables, then the landmarks that lie wholly inside it.
 _LANDMARKS = """
 北京: 鸟巢 水立方 冰丝带 国家体育场 国家体育馆 国家游泳中心 国家速滑馆 国家网球中心 首都体育馆
-北京: 首钢滑雪大跳台 首钢大跳台 雪飞天 首钢园 五棵松 奥林匹克森林公园 天安门 八达岭 慕田峪 雁栖湖 亦庄 中关村
+北京: 首钢滑雪大跳台 首钢大跳台 雪飞天
+北京: 首钢园 五棵松 奥林匹克森林公园 天安门 八达岭 慕田峪 雁栖湖 亦庄 中关村
 天津: 团泊湖 盘山风景区; 张家口: 云顶滑雪公园 雪如意; 秦皇岛: 阿那亚; 承德: 塞罕坝 金山岭
 保定: 白洋淀; 临汾: 壶口; 吕梁: 碛口; 呼和浩特: 敕勒川; 鄂尔多斯: 库布其; 阿拉善盟: 腾格里
 大连: 金石滩 梭鱼湾; 吉林省: 长白山; 吉林市: 北大湖 松花湖; 长春: 净月潭; 松原: 查干湖

@@ -22,7 +22,8 @@ def event_of(marked, published="2025-12-10T09:00:00"):  # a Wednesday
 
 def test_a_whole_record():
     assert event_of(
-        "[P 岳松霖][C 广马]夺冠\n示例社北京12月7日电 2025[C 广州马拉松赛]7日在[L 天河体育中心]起跑。"
+        "[P 岳松霖][C 广马]夺冠\n示例社北京12月7日电 "
+        "2025[C 广州马拉松赛]7日在[L 天河体育中心]起跑。"
         "[V 决赛]中，来自[L 云南]的[T 高原队]选手[P 岳松霖]获得[N 冠军]。"
     ) == {
         "name": "2025广州马拉松赛",
@@ -95,7 +96,8 @@ def test_a_competition_in_the_background_is_no_event(marked):
 
 def test_the_one_that_is_played_wins_over_the_one_remembered():
     event = event_of(
-        "[C 冬奥]冠军再度夺金\n曾在[C 北京冬奥会]夺冠的[P 朴雪晴]，昨日在[C 速度滑冰世界杯奥斯陆站]决赛中夺冠。"
+        "[C 冬奥]冠军再度夺金\n曾在[C 北京冬奥会]夺冠的[P 朴雪晴]，"
+        "昨日在[C 速度滑冰世界杯奥斯陆站]决赛中夺冠。"
         "她此前在[C 速度滑冰世界杯北京站]获得亚军。"
     )
     assert (event["name"], event["other_names"]) == ("速度滑冰世界杯奥斯陆站", [])

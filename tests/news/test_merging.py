@@ -45,6 +45,18 @@ def test_a_short_form_joins_the_edition_of_its_time():
     assert merge(reports) == [[0, 3], [1, 2]]
 
 
+def test_a_vague_second_name_joins_nothing():
+    reports = [report(name, province="abroad") for name in ("橄榄球世界杯", "卡塔尔世界杯")]
+    for one in reports:
+        one.event["other_names"] = ["世界杯"]
+    assert merge(reports) == [[0], [1]]
+
+
+def test_a_sponsor_does_not_split_one_week_in_one_city():
+    names = ("2023中国羽毛球大师赛", "2023示例·中国羽毛球大师赛")
+    assert merge([report(name, province="广东", city="深圳") for name in names]) == [[0, 1]]
+
+
 def test_the_row():
     reports = [
         report("广马", "2023-12-09"),

@@ -20,7 +20,10 @@ TITLE, BODY = (
 )
 WHEN, URL = "2025-10-26 18:30", "https://example.com/a/1.html"
 RECORD = {"title": TITLE, "content": BODY, "date": WHEN, "url": URL}
-DOC = f"<doc><url>{URL}</url><title>{TITLE}</title><datetime>{WHEN}</datetime><body>{BODY}</body></doc>"
+DOC = (
+    f"<doc><url>{URL}</url><title>{TITLE}</title>"
+    f"<datetime>{WHEN}</datetime><body>{BODY}</body></doc>"
+)
 LAYOUTS = {
     "a.xml": DOC,
     "declared.xml": f'<?xml version="1.0" encoding="gb2312"?>\n{DOC}',
