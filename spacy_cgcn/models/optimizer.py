@@ -8,6 +8,7 @@ from thinc.api import Optimizer
 from torch import Tensor, nn
 
 from ..nn.tagger import Tagger
+from ..nn.text_cnn import TextCNN
 
 _AVERAGE_DECAY = 0.998
 
@@ -19,7 +20,7 @@ def is_adam(settings: Optimizer) -> bool:
 class FusedAdam:
     """Follows the schedules of `settings`. Unlike thinc, it clips the gradient as a whole."""
 
-    def __init__(self, network: Tagger, settings: Optimizer) -> None:
+    def __init__(self, network: Tagger | TextCNN, settings: Optimizer) -> None:
         self.settings = settings
         groups = network.weight_groups()
         self._weights = [weight for group in groups for weight in group.weights]

@@ -86,7 +86,7 @@ def make_article(
     if len(title) + len(body) >= MAX_ARTICLE_CHARACTERS:
         return Skipped(source, "longer than the limit of a million characters; split it")
     title, body = " ".join(_plain(title).split()), _plain(body)
-    if not (title or body):
+    if not re.search(r"\w", title + body):
         return Skipped(source, "no text")
     url, date = (_UNSTORABLE.sub("", field).strip().strip("'\"") for field in (url, date))
     published = read_published(date, order) if date else None
