@@ -1,0 +1,60 @@
+import random
+from pathlib import Path
+
+import pytest
+import torch
+from torch.nn import functional
+
+from spacy_cgcn.news import Screen
+from spacy_cgcn.news.screen import BUILT_IN
+from spacy_cgcn.nn.text_cnn import TextCNN
+from spacy_cgcn.workflow.screen import main
+
+CONFIG = Path(__file__).parents[2] / "configs" / "screen.cfg"
+
+
+@pytest.mark.parametrize("window", [1, 3, 5])
+def test_the_network_equals_a_convolution_over_each_text_alone(window):
+    torch.manual_seed(0)
+    vectors = functional.pad(torch.randn(20, 4), (0, 0, 1, 0))
+    network = TextCNN(vectors, n_classes=3, filters=6, window=window, pooling="max", buckets=0)
+    texts = [torch.randint(21, (length,)) for length in (7, 1, 4)]
+    logits = network(torch.cat(texts), torch.zeros(12, 4).long(), torch.tensor([7, 1, 4]))
+    kernel = network.convolution.weight.view(6, window, 4).transpose(1, 2)
+    for rows, found in zip(texts, logits, strict=True):
+        words = (network.table[rows] * network.scales).T
+        maps = functional.conv1d(words, kernel, network.convolution.bias, padding="same")
+        torch.testing.assert_close(found, 0.3 * network.output(maps.relu().amax(dim=1)))
+
+
+def test_the_built_in_screen():
+    sports = ["中国女排三比零战胜日本队晋级决赛", "中國女排三比零戰勝日本隊晉級決賽"]
+    others = ["央行下调存款准备金率 股市全天上涨", "冷空气来袭 本周气温明显下降"]
+    screen = Screen()
+    scores = screen.scores([*sports, *others, ""])
+    assert scores[0] == scores[1] > 0.5 > max(scores[2:4])
+    assert screen.scores(others) == pytest.approx(scores[2:4], abs=2e-4)
+    assert sum(path.stat().st_size for path in BUILT_IN.rglob("*") if path.is_file()) < 3_000_000
+
+
+def test_training_on_the_users_classes(tmp_path):
+    words = {"天气": "降温 大风 暴雨 气温 多云 寒潮", "美食": "火锅 面条 烤鸭 饺子 厨师 汤圆"}
+    chance = random.Random(0)
+    rows = [
+        f"{label},{'，'.join(chance.choices(pool.split(), k=5))}"
+        for label, pool in words.items()
+        for _ in range(30)
+    ]
+    (tmp_path / "own.csv").write_text("\n".join(["类别,正文", *rows]), encoding="gbk")
+    paths = {name: tmp_path / name for name in ("corpus", "model", "metrics")}
+    paths |= {"classes": tmp_path / "own.csv", "config": CONFIG}
+    flags = [f"--{name}={path}" for name, path in paths.items()]
+    assert main(["fetch", "prepare", "train", "evaluate", *flags]) == 0
+    food, weather = Screen(paths["model"], ["美食"]).scores(["饺子和火锅", "暴雨和大风"])
+    assert food > 0.5 > weather
+
+
+def test_one_class_is_refused(tmp_path, capsys):
+    (tmp_path / "own.csv").write_text("label,text\n天气,大风\n天气,暴雨\n", encoding="utf-8")
+    assert main(["prepare", f"--classes={tmp_path / 'own.csv'}", f"--corpus={tmp_path}"]) == 1
+    assert "1 class" in capsys.readouterr().err
