@@ -51,7 +51,7 @@ def _day_of_writing(story: Story, subject: Subject) -> date | None:
     line, years = story.dateline, subject.name.years
     if not (line and line["day"]):
         return story.published
-    month, day = line["month"] and int(line["month"]), int(line["day"])
+    month, day = _month(line["month"]), int(line["day"])
     if story.published:
         return _nearest(story.published, month, day, ahead=False) or story.published
     return _date(min(years), month, day) if month and len(years) == 1 else None
@@ -86,7 +86,7 @@ def _resolve(
         return today and _weekday(today, found["week"], found["weekday"], ahead=ahead)
     first = _calendar_day(found, today, subject, ahead=ahead)
     if first and found["last_day"] and not ahead and re.search(CLOSES, story.after(span)):
-        month = found["last_month"] and number(found["last_month"])
+        month = _month(found["last_month"])
         return _nearest(first, month, number(found["last_day"]), ahead=True)
     return first
 
@@ -94,11 +94,11 @@ def _resolve(
 def _calendar_day(
     found: re.Match[str], today: date | None, subject: Subject, *, ahead: bool
 ) -> date | None:
-    year, month, day = found["year"], found["month"], number(found["day"] or found["bare"])
-    if month and month[0] in _STEPS:
-        months = today and today.year * 12 + today.month - 1 + _STEPS[month[0]]
+    year, written, day = found["year"], found["month"], number(found["day"] or found["bare"])
+    if written and written[0] in _STEPS:
+        months = today and today.year * 12 + today.month - 1 + _STEPS[written[0]]
         return _date(months // 12, months % 12 + 1, day) if months else None
-    month = month and number(month)
+    month = _month(written)
     if year and year not in _STEPS:
         return _date(number(year), month, day)
     if today is None:
@@ -107,6 +107,10 @@ def _calendar_day(
     if year:
         return _date(today.year + _STEPS[year], month, day)
     return _nearest(today, month, day, ahead=ahead)
+
+
+def _month(written: str | None) -> int | None:
+    return number(written) if written else None
 
 
 def _nearest(today: date, month: int | None, day: int, *, ahead: bool) -> date | None:
@@ -140,7 +144,7 @@ def _shifted(day: date, days: int) -> date | None:
     return None
 
 
-def _date(year: int, month: int, day: int) -> date | None:
+def _date(year: int, month: int | None, day: int) -> date | None:
     with suppress(ValueError, OverflowError):
-        return date(year, month, day)
+        return date(year, month, day) if month else None
     return None

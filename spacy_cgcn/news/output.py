@@ -1,7 +1,6 @@
 """The output folder: results are made aside, and replace only those of an earlier run."""
 
 import json
-import os
 import pickle
 import re
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any, Generic, TypeVar
 
 from ..errors import InputError
+from ..results import publish
 
 RESULTS = ("articles.jsonl", "events.csv", "skipped.csv")
 REPORT = ("report.html", "spatial.json", "figures", "tables")
@@ -64,10 +64,7 @@ def drafted(folder: Path) -> Iterator[Path]:
     try:
         with TemporaryDirectory(prefix=".news.", dir=folder) as scratch:
             yield Path(scratch)
-            for draft in sorted(path for path in Path(scratch).rglob("*") if path.is_file()):
-                target = folder / draft.relative_to(scratch)
-                target.parent.mkdir(exist_ok=True)
-                os.replace(draft, target)
+            publish(Path(scratch), folder)
     finally:
         if is_new and not any(folder.iterdir()):
             folder.rmdir()

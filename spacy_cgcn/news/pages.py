@@ -72,7 +72,8 @@ def text_articles(data: bytes, source: str, layout: Layout) -> Iterator[Article 
                 )
         return
     lines = list(filter(None, map(str.strip, text.splitlines())))
-    fields, rest = {"title": "", "date": "", "url": ""}, []
+    fields = {"title": "", "date": "", "url": ""}
+    rest: list[str] = []
     for line in lines[:_HEADER_LINES]:
         role, value = _header_field(line, may_be_title=not rest and len(lines) > 1)
         if role == "body" or fields[role]:

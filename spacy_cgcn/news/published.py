@@ -32,7 +32,7 @@ def read_published(written: str, order: str | None = None) -> str | None:
             return (day if clock is None else datetime.combine(day, clock)).isoformat()
     except ValueError:
         return None
-    return moment and moment.replace(tzinfo=None).isoformat(timespec="seconds")
+    return moment.replace(tzinfo=None).isoformat(timespec="seconds") if moment else None
 
 
 def published_in_address(url: str) -> str | None:

@@ -121,7 +121,8 @@ def _record_tag(data: bytes, layout: Layout) -> bytes | None:
     """The element that is open when the first title or body starts."""
     if feed := re.search(rb"<(item|entry)[\s>]", data):
         return feed[1]
-    names, opened = {*layout.names("title"), *layout.names("body")}, []
+    names = {*layout.names("title"), *layout.names("body")}
+    opened: list[bytes] = []
     for closing, tag, empty in _TAG.findall(data[: 1 << 16]):
         if closing:
             del opened[-1:]

@@ -2,11 +2,9 @@
 
 import base64
 import hashlib
-import re
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -46,7 +44,7 @@ class Content:
 
 
 def render(content: Content, saved: list[str]) -> str:
-    """`saved` are the figures and tables beside the page, listed for `saved_files` to find."""
+    """`saved` are the figures and tables beside the page, listed for the next run to replace."""
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -69,16 +67,6 @@ def render(content: Content, saved: list[str]) -> str:
         most_rows=_MOST_ROWS,
         version=version("spacy-cgcn"),
     )
-
-
-def saved_files(page: Path) -> set[str]:
-    """The figures and tables that were written with an earlier page."""
-    if not page.is_file():
-        return set()
-    with page.open("rb") as file:
-        listing = re.search(rb'<meta name="saved-files" content="([^"]*)"', file.read(1 << 14))
-    names = listing[1].decode(errors="replace").split() if listing else []
-    return {name for name in names if re.fullmatch(r"(figures|tables)/\w+\.\w+", name)}
 
 
 def _subtitle(content: Content) -> str:

@@ -1,7 +1,6 @@
 """Putting a report together, and its files in place."""
 
 import json
-import os
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -9,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from ..errors import InputError
 from ..progress import progress
+from ..results import publish
 from ..spatial import Study
 from ..tables import write_csv
 from .basemap import lay_out
@@ -20,7 +20,7 @@ from .grids import study_grids
 from .map_pictures import map_pictures
 from .maps import study_maps
 from .methods import methods, volume_name
-from .page import Content, Coverage, render, saved_files
+from .page import Content, Coverage, render
 from .wording import Wording
 
 
@@ -55,13 +55,7 @@ def write(
     # Everything is made aside first, so that a failure leaves an earlier report as it was.
     with house_style(), TemporaryDirectory(prefix=".report.", dir=folder) as scratch:
         _save(_compose(study, words, maps, boundaries, coverage), Path(scratch))
-        # A figure left from other data could end up in a paper.
-        for name in saved_files(folder / "report.html") - saved_files(Path(scratch, "report.html")):
-            (folder / name).unlink(missing_ok=True)
-        for draft in sorted(Path(scratch).rglob("*.*"), key=lambda path: path.suffix == ".html"):
-            target = folder / draft.relative_to(scratch)
-            target.parent.mkdir(exist_ok=True)
-            os.replace(draft, target)
+        publish(Path(scratch), folder)
     return folder / "report.html"
 
 

@@ -140,7 +140,7 @@ def by_name() -> dict[str, dict[Place, Strength]]:
             meanings[unit] = max(strength, meanings.get(unit, strength))
     for name, official in _OTHER_NAMES.items():
         names[name] = dict(names[official])
-    for name, unit in landmarks().items():
-        place = max(names[unit], key=names[unit].__getitem__)
+    for name, home in landmarks().items():
+        place = max(names[home], key=names[home].__getitem__)
         names.setdefault(name, {place: Strength.DISTRICT})
     return dict(names)

@@ -213,7 +213,8 @@ def _from_latin(letters: str) -> Place | Unplaced:
 
 
 def _from_whole_cell(letters: str, mentions: Sequence[Mention]) -> Place | Unplaced:
-    end, leading = 0, []
+    end = 0
+    leading: list[Mention] = []
     for mention in mentions:
         if letters[end : mention.start] not in ("", "市", "省", "市辖区") or (
             mention.start and not leading

@@ -99,6 +99,18 @@ def test_the_command_replaces_only_its_own_files(tmp_path, capsys):
     )
 
 
+def test_figures_of_an_earlier_report_are_removed(tmp_path):
+    (tmp_path / "figures").mkdir()
+    for name in ("stale.svg", "mine.svg"):
+        (tmp_path / "figures" / name).write_text("earlier")
+    (tmp_path / "report.html").write_text('<meta name="saved-files" content="figures/stale.svg">')
+    process_news(SAMPLES / "harbin-skating.txt", tmp_path, report=False)
+    assert (tmp_path / "figures" / "stale.svg").exists()  # The old page still stands.
+    process_news(SAMPLES / "harbin-skating.txt", tmp_path, maps=False)
+    assert not (tmp_path / "figures" / "stale.svg").exists()
+    assert (tmp_path / "figures" / "mine.svg").exists()
+
+
 def test_an_interrupted_run_leaves_earlier_output_whole(done, tmp_path, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
