@@ -69,8 +69,7 @@ def _score(story: Story, span: Span, subject: Subject, others: list[Subject]) ->
     # A headline's 今晚 is right less often than the body's date.
     score -= 2 * (span.start < story.body_start)
     # A quoted 今天 is the speaker's.
-    is_quoted = story.text.rfind("“", 0, span.start) > story.text.rfind("”", 0, span.start)
-    return score - 2.5 * is_quoted - span.start / 1000
+    return score - 2.5 * story.is_quoted(span.start) - span.start / 1000
 
 
 def _resolve(

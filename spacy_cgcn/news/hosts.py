@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..spatial.gazetteer import Place, Strength
 from ..spatial.landmarks import landmarks
 from ..spatial.places import Mention, Unplaced, find_places, locate
+from .numerals import NUMERAL
 from .story import HELD, MEETING, Span, Story
 from .subject import Subject
 from .vocabulary import ABROAD, NICKNAMES, ORDINARY_WORDS, TRANSLITERATED
@@ -20,7 +21,8 @@ _VENUE = re.compile(
 _HELD_HERE = re.compile(rf"[^在]{{0,32}}?(?:{HELD})")
 _AT = re.compile(r"(?:[在于]|坐镇)(?:位于)?[^在于\d]{0,14}$")
 _ARRIVES = re.compile(
-    r"(?:[齐相汇云会][聚集]|落户|落地|来到|登陆|走进|移师|转战|竞逐|逐鹿|角逐|东道主|举办地|抵达)$"
+    r"(?:[齐相汇云会][聚集]|落户|落地|来到|登陆|走进|移师|转战|竞逐|逐鹿|角逐|东道主|举办地|抵达|"
+    r"坐镇|赴|前往)$"
 )
 _ORGANISES = re.compile(
     r"[省市区县州]?(?:人民政府|政府|委|体育局|文体|文化|教育)[^,。]*[主承]办|[市]?(?:站|赛区)"
@@ -32,6 +34,8 @@ _ORIGIN_AFTER = re.compile(
     r"[省市]?(?:籍|人(?!民)|.?队|代表|[男女][足篮排子单双团乒]|.{0,2}(?:选手|名将|小将|老将|运动员|球员|组合|棋手|"
     r"车手|跑者|姑娘|小伙|教练|军团|健儿)|[日晚晨时]报|时间|媒体)"
 )
+_EARLIER = re.compile(r"曾|继(?!续)|上届|去年|此前")
+_ROUND = re.compile(rf"(?:\d+|{NUMERAL})强赛")
 _THIS_ONE = re.compile(r"[本此][次届站场]|该[项站]?[赛比]|比赛|赛事|决赛")
 _THIS_EDITION = re.compile(r"[本此][次届站]")
 _NICKNAME = re.compile(
@@ -41,10 +45,11 @@ _NICKNAME = re.compile(
 )
 _FOREIGN_ZONE = re.compile("(?:[南北]美洲?|欧洲|非洲|大洋洲)赛?区")
 _HOME = re.compile(r"(?:坐镇|回到|镇守|在)?主场(?!馆)")
+_AT_HOME = re.compile(r"(?:主场作战|坐镇主场)的$")
 _AWAY = re.compile(r"(?:客场|做客|作客)[^,。;的]{0,12}$")
 
-# The least support with which a place counts as the host.
-_ENOUGH = 2.0
+# The least support with which a place counts as the host, and where hardly another is named.
+_ENOUGH, _ENOUGH_ALONE = 2.0, 1.2
 
 
 class Host(NamedTuple):
@@ -54,6 +59,7 @@ class Host(NamedTuple):
 
 
 def find_host(story: Story, subject: Subject, others: list[Subject]) -> Host:
+    others = [other for other in others if not _ROUND.fullmatch(other.name.spelled)]
     votes = [*_from_names(subject), *_from_places(story, subject, others), *_from_teams(story)]
     votes += _from_hints(story, subject)
     provinces: Counter[str] = Counter()
@@ -65,7 +71,8 @@ def find_host(story: Story, subject: Subject, others: list[Subject]) -> Host:
         provinces[_province(writer)] += 1.5  # type: ignore[assignment]
     del provinces[""]
     (province, best), (_, second) = [*provinces.most_common(2), ("", 0), ("", 0)][:2]
-    if best < _ENOUGH or best == second:
+    is_unrivalled = best >= _ENOUGH_ALONE and second <= best / 4
+    if (best < _ENOUGH and not is_unrivalled) or best == second:
         return Host(venue=_venue(story, subject, others, None))
     cities: Counter[str] = Counter()
     for where, weight in votes:
@@ -163,7 +170,7 @@ def _locate(story: Story, span: Span) -> Where:
     places = find_places(text)
     is_bare = places and not any(_is_sure(text, place) for place in places)
     # 东方体育中心 is not in the county 东方: a bare county counts alone, or with support.
-    if is_bare and isinstance(where, Place) and _VENUE.search(text):
+    if is_bare and isinstance(where, Place) and (_VENUE.search(text) or places[0].start):
         stem = text[places[0].start : places[0].end]
         support = rf"{where.province}|(?!{stem}){where.city}|{stem}(?:[县市区]|\d|{HELD})"
         if not re.search(support, story.written.replace(text, "")):
@@ -186,7 +193,8 @@ def _relevance(story: Story, span: Span, subject: Subject, others: list[Subject]
     nearest = min(
         named, key=lambda m: abs(m[0] - span.start) + 15 * (m[0] > span.start), default=None
     )
-    if re.search(MEETING, story.before(span) + story.after(span)):
+    before = story.before(span)
+    if re.search(MEETING, before + story.after(span)) or _EARLIER.search(before):
         return 0.25
     if nearest and not nearest[1]:
         return 0.5 if subject.is_in(sentence) or _THIS_EDITION.search(story.read(sentence)) else 0.1
@@ -208,7 +216,8 @@ def _from_teams(story: Story) -> Iterator[tuple[Where, float]]:
     for span in story.spans("STeam"):
         if span.start < story.lead.end + 100:
             is_away = bool(_AWAY.search(story.before(span)))
-            if is_away or _HOME.match(story.after(span)):
+            is_home = _HOME.match(story.after(span)) or _AT_HOME.search(story.before(span))
+            if is_away or is_home:
                 yield locate(story.read(span)), 3.0
                 return
 

@@ -69,6 +69,8 @@ class _Competition:
         names, full = report.names, next(iter(self.names))
         if any(ours.contradicts(names[0]) for ours in self.full_names):
             return False
+        if any(ours.differs_in_scope(theirs) for ours in self.full_names for theirs in names):
+            return False
         if self._coincides(report):
             return True
         same_place = any(a.places & b.places for a in self.names for b in names)
@@ -174,7 +176,7 @@ def rows(reports: Sequence[Report], groups: list[list[int]]) -> Iterator[list[ob
     for event_id, group in enumerate(groups, 1):
         events = [reports[number].event for number in group]
         name, *other_names = _names(events)
-        province = _majority([event["province"] for event in events])
+        province = _province(name, [event["province"] for event in events])
         local = [event for event in events if event["province"] == province]
         city = _majority([event["city"] for event in local])
         days = sorted(filter(None, (event["date"] for event in events))) or [None]
@@ -206,7 +208,14 @@ def _commonest(values: list[str | None]) -> list[str]:
     return [value for value, _ in Counter(filter(None, values)).most_common(_LISTED)]
 
 
+def _province(name: str, provinces: list[str | None]) -> str | None:
+    """One placed match does not place its league: there, the unplaced reports count against."""
+    province, parsed = _majority(provinces), parse_name(name)
+    is_league = "联赛" in parsed.spelled and not parsed.places and province != "abroad"
+    return None if is_league and 3 * provinces.count(province) < 2 * len(provinces) else province
+
+
 def _majority(values: list[str | None]) -> str | None:
-    """What two thirds of those who name a place agree on. A league has no such place."""
+    """What two thirds of those who name a place agree on."""
     counts = Counter(filter(None, values))
     return next((value for value, n in counts.items() if 3 * n >= 2 * counts.total()), None)

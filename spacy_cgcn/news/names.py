@@ -63,15 +63,18 @@ class Name:
             or bool(self.ordinal and other.ordinal and self.ordinal != other.ordinal)
             or _clash(self.places, other.places)
             or (_clash(self.sports, other.sports) and not (self.is_games and other.is_games))
-            or any(
-                _clash(*(frozenset(scope.findall(name.spelled)) for name in (self, other)))
-                for scope in _SCOPES
-                if not self.is_games
-            )
+            or self.differs_in_scope(other)
             or (
                 self.is_chinese != other.is_chinese
                 and _is_foreign(other if self.is_chinese else self)
             )
+        )
+
+    def differs_in_scope(self, other: "Name") -> bool:
+        """Men against women, Asia against Europe, or two age groups."""
+        return not self.is_games and any(
+            _clash(*(frozenset(scope.findall(name.spelled)) for name in (self, other)))
+            for scope in _SCOPES
         )
 
     def abbreviates(self, other: "Name") -> bool:

@@ -16,14 +16,16 @@ _ELSEWHEN = re.compile(
 _HAPPENS = re.compile(
     rf"{HELD}|决赛|[首次末\d一二三四五六七八九十]轮|(?:比赛|较量|争夺|对决)中|常规赛|小组赛|资格赛|比赛日"
 )
-_OTHER_TOPIC = re.compile(
-    rf"{MEETING}|专访|访谈|大会|退役|下课|辞职|去世|逝世|上任|产业|文旅|经济|印发|活动"
-)
+_OTHER_TOPIC = re.compile(rf"{MEETING}|专访|访谈|大会|去世|逝世|产业|文旅|经济|印发|活动")
+_CAREER = re.compile("退役|下课|辞职|上任")
 _RESULT = re.compile(
     r"夺冠|卫冕|折桂|封[王后]|(?<![运奥界])[冠亚]军|[金银铜]牌|[夺摘首\d][金银铜]|晋级|[八四\d]强|击败|不敌|"
-    r"[战险大完连首]胜|逆转|\d[:比]\d|开赛|开跑|开战|落幕|收官|开幕|闭幕"
+    r"[战险大完连首]胜|逆转|\d[:比]\d|开赛|开跑|开战|落幕|收官|[开闭揭]幕|开启"
 )
 _CONTEST = re.compile(r"[赛战胜负败冠跑]|角逐|竞[技逐速]|比拼|对决")
+_UNDER_WAY = re.compile(
+    "(?:正在(?:参加|进行|举[行办])|(?:[今昨当][天日晚]|[上下]午|\\d日晚?)(?:进行|举行|结束))的?$|开启$"
+)
 _LIST_JOINT = re.compile(r"[、和及与]|以及")
 
 # The least evidence with which an article counts as being about a competition.
@@ -75,7 +77,7 @@ def _takes_place(story: Story, span: Span, names: list[Span]) -> float:
     # The 决赛 inside another competition's name says nothing about this one.
     verbs = (found.start() for found in _HAPPENS.finditer(story.text, span.end, end))
     is_told = any(not any(name.holds(verb) for name in names) for verb in verbs)
-    if not (is_told or re.search("正在(?:参加|进行|举[行办])的?$", story.before(span))):
+    if not (is_told or _UNDER_WAY.search(story.before(span))):
         return 0
     return 3 if span.start < story.lead.end else 1.5 if span.start < story.lead.end + 250 else 0.5
 
@@ -89,4 +91,8 @@ def _kind_of_story(story: Story, names: list[Span]) -> float:
     is_aloof = title and not (names[0].start < len(title) or _CONTEST.search(title))
     if _RESULT.search(title):
         return 1 - 2.0 * bool(_OTHER_TOPIC.search(title))
-    return -2.0 if _OTHER_TOPIC.search(title) else -1.0 * speaks - bool(is_aloof)
+    return (
+        -2.0
+        if _OTHER_TOPIC.search(title)
+        else -1.0 * speaks - bool(is_aloof or _CAREER.search(title))
+    )

@@ -24,7 +24,8 @@ HELD = f"{OPENS}|{CLOSES}"
 # What happens beside a competition, often at another time and place.
 MEETING = (
     "发布会|座谈会|研讨会|推介会|动员会|通气会|交流会|分享会|表彰|论坛|峰会|会议|培训|庆典|典礼|沙龙|"
-    "晚宴|签约|抽签|出征|倒计时|发布仪式|启动仪式"
+    "晚宴|签约|抽签|出征|倒计时|发布仪式|启动仪式|执委会|理事会|"
+    "集训|训练(?![基中馆场])"
 )
 
 
@@ -57,10 +58,14 @@ class Story:
         self.lead = self._find_lead()
 
     def _find_lead(self) -> Span:
-        """The body's first two full sentences, with the subtitles and by-lines above them."""
+        """The body's first two full sentences, with the subtitles and quotations among them."""
         body = [s for s in self.sentences if s.start >= self.body_start]
         full = [s for s in body if self.text[s.end - 1] in "。!?”" and s.end - s.start > 12]
-        return Span(self.body_start, full[:2][-1].end if full else len(self.text))
+        told = [s for s in full[:4] if not self.is_quoted(s.end - 2)] or full
+        return Span(self.body_start, told[:2][-1].end if told else len(self.text))
+
+    def is_quoted(self, position: int) -> bool:
+        return self.text.rfind("“", 0, position) > self.text.rfind("”", 0, position)
 
     def spans(self, label: str) -> list[Span]:
         """The entities of one type in the part that is read, outside the dateline."""

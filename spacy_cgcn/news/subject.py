@@ -6,13 +6,17 @@ from typing import NamedTuple
 
 from ..spatial.places import find_places
 from .names import SEASON, Name, parse_name
+from .numerals import NUMERAL
 from .story import HELD, Span, Story
 from .vocabulary import TRANSLITERATED
 
-_SEASON_BEFORE = re.compile(rf"(?<!\d){SEASON}$")
+_EDITION_BEFORE = re.compile(rf"(?:(?<!\d){SEASON})?(?:第(?:\d+|{NUMERAL})届|首届)?$")
 _TAIL = re.compile(
-    r"(?:[男女][足篮排])?(?:.{1,3}区)?(?:预选|选拔)赛|(?<=奥运)资格赛|20\d\d(?![\d年赛\-—])"
+    r"(?:[男女][足篮排])?(?:.{1,3}区)?(?:预选|选拔|(?:联合)?外围)赛|.{1,3}区预赛|(?<=奥运)资格赛|"
+    r"20\d\d(?![\d年赛\-—])"
 )
+# A series' finals are a meet of their own, where a league's are a stage.
+_SERIES = re.compile(r"(?:世界杯|巡回赛|系列赛|公开赛|大奖赛)$")
 _STOP = re.compile(r"\(([^()]{2,6})站\)|([^\W\d在于和与的本该]{2,6})站")
 # A headline has no punctuation to tell the tagger where the name ends.
 _OVERRUN = re.compile(r"(?<=[赛杯会松])[^赛杯]{0,6}(?:(?<!公)开赛|开幕|开跑|落幕|收官|举行)$")
@@ -75,7 +79,7 @@ def _mentions(story: Story) -> list[Mention]:
 
 
 def _whole_name(story: Story, span: Span) -> Span:
-    """With the season and the stop, which the tagger keeps apart, and with brackets closed."""
+    """With the edition and the stop, which the tagger keeps apart, and with brackets closed."""
     start, end = span
     name, after = story.read(span), story.after(span)
     if name.count("(") > name.count(")") and after.startswith(")"):
@@ -85,6 +89,8 @@ def _whole_name(story: Story, span: Span) -> Span:
         end += rest.end() if rest else 1
     elif overrun := _OVERRUN.search(name):
         end -= len(overrun[0])
+    elif after.startswith("总决赛") and _SERIES.search(name):
+        end += len("总决赛")
     elif tail := _TAIL.match(after) or _stop(after):
         end += tail.end()
     if name.count("”") > name.count("“") and "“" in story.before(span):
@@ -95,8 +101,8 @@ def _whole_name(story: Story, span: Span) -> Span:
         start += 1
     if "】" in name[:-2]:  # A column's label, before the headline.
         start = span.start + name.index("】") + 1
-    if season := _SEASON_BEFORE.search(story.before(Span(start, end))):
-        start -= len(season[0])
+    if edition := _EDITION_BEFORE.search(story.before(Span(start, end))):
+        start -= len(edition[0])
     return Span(start, end)
 
 

@@ -58,6 +58,7 @@ _ABROAD = {"海外", "国外", "境外", "外国", "abroad", "overseas", "foreig
 _PREFIX = re.compile(r"^(ip(属地|归属地|地址)?|属地|发布于|来自|所在地)")
 _ADDRESS_TAIL = re.compile(r"市辖区|.*([区镇乡村路街道园号楼]|直辖县级行政区划)")
 _FOOTNOTE = re.compile(r"([①-⑳¹²³⁴-⁹]|[\[(（【](注\s*)?\d?[\])）】]){1,3}\s?$")
+_GRAND_CANAL = "大运河"  # It runs through six provinces; 运河 is one district on it.
 _STREET = re.compile(r"[东西南北中]?路(?![跑演])|大[道街]")
 
 
@@ -112,6 +113,9 @@ def find_places(text: str) -> list[Mention]:
     """The leftmost longest place names in simplified `text`. 南京路 is a street, not 南京."""
     mentions, start = [], 0
     while start < len(text) - 1:
+        if text.startswith(_GRAND_CANAL, start):
+            start += len(_GRAND_CANAL)
+            continue
         mention = _longest_at(text, start)
         if mention and mention.strength == Strength.BARE_DISTRICT:
             # In 故乡宁夏 the county 乡宁 is an accident of where two words meet.

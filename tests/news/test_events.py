@@ -67,6 +67,10 @@ def test_dates(when, published, expected):
         ("[C 全国击剑锦标赛]9日在[L 韩国首尔]开赛，[L 山东]选手夺冠。", "abroad", None),
         ("[C 全国击剑锦标赛]9日在[L 南京奥体中心]开赛。", "江苏", "南京"),
         ("[C 全国击剑锦标赛]崇礼站9日开赛。", "河北", "张家口"),
+        ("[C 全国击剑锦标赛]9日在[L 大运河南端]开赛。", None, None),
+        ("[C 全国击剑锦标赛]9日开赛，主场作战的[T 天津队]获胜。", "天津", "天津"),
+        ("在[L 瑞士]举行的执委会上，[C 全国击剑锦标赛]落户[L 宁波]。", "浙江", "宁波"),
+        ("继去年在[L 西安]举行后，[C 全国击剑锦标赛]9日来到[L 南京]。", "江苏", "南京"),
         ("[C 全国击剑锦标赛]9日在京开赛。", "北京", "北京"),
         ("[C 全国击剑锦标赛]9日在[L 鼓楼区]开赛。", None, None),
         ("[C 全国击剑锦标赛]9日在[L 东方体育中心]开赛。", None, None),
@@ -102,6 +106,25 @@ def test_the_one_that_is_played_wins_over_the_one_remembered():
     )
     assert (event["name"], event["other_names"]) == ("速度滑冰世界杯奥斯陆站", [])
     assert event["province"] == "abroad"
+
+
+@pytest.mark.parametrize(
+    ("marked", "name"),
+    [
+        ("2025年第九届[C 云溪越野赛]", "2025年第九届云溪越野赛"),
+        ("[C 全国飞盘系列赛][V 总决赛]", "全国飞盘系列赛总决赛"),
+        ("[C 全国飞盘联赛][V 总决赛]", "全国飞盘联赛"),
+        ("[C 亚洲杯]外围赛", "亚洲杯外围赛"),
+    ],
+)
+def test_a_name_takes_in_what_the_tagger_keeps_apart(marked, name):
+    assert event_of(f"选手齐聚南京参赛\n{marked}9日在[L 南京]开赛。")["name"] == name
+
+
+def test_an_opening_quotation_does_not_hide_the_news():
+    quotation = "“我们是头一回到这里来，心里很是激动。这一路上见到的人都特别热情。”"
+    event = event_of(f"远客赴赛\n{quotation}9日，[C 全国击剑锦标赛]在[L 南京]开赛。")
+    assert (event["city"], event["date"]) == ("南京", "2025-12-09")
 
 
 def test_a_name_that_the_tagger_missed_is_taken_from_the_headline():

@@ -72,3 +72,15 @@ def test_a_league_has_no_one_host():
     reports = [report("CBA联赛", province=province) for province in ("广东", "山东", "辽宁")]
     (row,) = rows(reports, merge(reports))
     assert row[COLUMNS.index("province")] is None
+
+
+def test_one_placed_match_does_not_place_its_league():
+    reports = [report("中超", province=province) for province in ("辽宁", None, None)]
+    (row,) = rows(reports, merge(reports))
+    assert row[COLUMNS.index("province")] is None
+
+
+def test_a_second_name_keeps_women_from_men():
+    reports = [report("中国男排超级联赛"), report("排超联赛")]
+    reports[1].event["other_names"] = ["中国女排超级联赛"]
+    assert merge(reports) == [[0], [1]]
