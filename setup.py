@@ -13,7 +13,7 @@ builds = [
         py_limited_api=True,
         optional=True,  # Where it cannot be built, prediction runs in torch.
     )
-    for name in ("avx2", "avx512")
+    for name in ("avx2", "avx512", "vnni")
 ]
 
 setup(ext_modules=builds, options={"bdist_wheel": {"py_limited_api": "cp311"}})

@@ -14,7 +14,7 @@ from ..nn.encoders import BiLSTM, SelfAttention
 from ..nn.tagger import Tagger
 from . import packing
 
-BUILDS = ("avx512", "avx2")  # The fastest first
+BUILDS = ("vnni", "avx512", "avx2")  # The fastest first
 _CHARACTERS_PER_THREAD = 1000  # Fewer do not repay starting one.
 
 
@@ -30,7 +30,8 @@ def compile_tagger(network: Tagger) -> "CompiledTagger | None":
     """None if this machine or this network's shape needs the torch path."""
     backend = os.environ.get("CGCN_BACKEND")
     if backend and backend not in (*BUILDS, "torch"):
-        raise InputError(f"CGCN_BACKEND is {backend!r}; unset it, or give avx512, avx2 or torch")
+        choices = ", ".join(BUILDS)
+        raise InputError(f"CGCN_BACKEND is {backend!r}; unset it, or give {choices} or torch")
     build = next(filter(None, map(load_build, [backend] if backend else BUILDS)), None)
     if build is None:
         return None

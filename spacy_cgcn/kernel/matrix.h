@@ -14,6 +14,15 @@ typedef struct {
     size_t depth, columns;
 } Matrix;
 
+/* Adds to each int32 lane the two products of its pairs of int16. */
+INLINE Ints add_products(Ints sums, Bits one, Bits other) {
+#ifdef VNNI
+    return (Ints)SIMD(dpwssd_epi32)((Bits)sums, one, other);
+#else
+    return sums + (Ints)SIMD(madd_epi16)(one, other);
+#endif
+}
+
 /* `rows` and `vectors` are constants at each call, so that the sums stay in registers. */
 INLINE void multiply_tile(const Matrix *matrix, size_t column, const size_t vectors, const int16_t *inputs,
                           const size_t rows, float *outputs) {
@@ -28,7 +37,7 @@ INLINE void multiply_tile(const Matrix *matrix, size_t column, const size_t vect
             int32_t pair;
             memcpy(&pair, inputs + row * depth + k, sizeof pair);
             for (size_t v = 0; v < vectors; v++) {
-                sums[row][v] += (Ints)SIMD(madd_epi16)(SIMD(set1_epi32)(pair), weights[v]);
+                sums[row][v] = add_products(sums[row][v], SIMD(set1_epi32)(pair), weights[v]);
                 /* Without this GCC copies every sum to another register in each round. */
                 __asm__("" : "+v"(sums[row][v]));
             }

@@ -1,4 +1,5 @@
-/* Vectors of LANES floats: 8 for AVX2, 16 for AVX-512. The kernel is compiled once for each.
+/* Vectors of LANES floats: 8 for AVX2, 16 for AVX-512. The kernel is compiled once for each,
+   and once more for AVX-512 with VNNI, which multiplies and adds integers in one instruction.
    Each output row depends on its own input row alone, and is computed by the same instructions
    whatever its neighbours are, so answers never depend on the batch. */
 #pragma once
@@ -12,8 +13,14 @@
 #define PANEL_VECTORS (PANEL / LANES)
 
 #if LANES == 16
+#define HAS_AVX512 (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
+#ifdef VNNI
+#define KERNEL static inline __attribute__((target("avx2,fma,f16c,avx512f,avx512bw,avx512dq,avx512vnni")))
+#define CPU_HAS_IT (HAS_AVX512 && __builtin_cpu_supports("avx512vnni"))
+#else
 #define KERNEL static inline __attribute__((target("avx2,fma,f16c,avx512f,avx512bw,avx512dq")))
-#define CPU_HAS_IT (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
+#define CPU_HAS_IT HAS_AVX512
+#endif
 #define SIMD(operation) _mm512_##operation
 typedef __m512 Floats;
 typedef __m512i Bits;

@@ -1,9 +1,10 @@
 """Read a batch of `Doc`s as one text, and write entities back to them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
-from spacy.attrs import ENT_IOB, ENT_TYPE, IDX, LENGTH
+from spacy.attrs import ENT_IOB, ENT_TYPE, IDX, LENGTH, ORTH, SPACY
 from spacy.tokens import Doc, Span
 
 from ..features.alphabet import LINE_BREAK, SPACE, fold, to_codes
@@ -19,21 +20,34 @@ def register_confidence() -> None:
         Span.set_extension("confidence", default=None)
 
 
+def _texts(
+    docs: Sequence[Doc], orths: np.ndarray, spaces: np.ndarray, first_tokens: np.ndarray
+) -> list[str]:
+    """Each `doc.text`, which spaCy would build from a `Token` for every character."""
+    distinct, firsts, numbers = np.unique(orths, return_index=True, return_inverse=True)
+    owners = first_tokens.searchsorted(firsts, side="right") - 1
+    pairs = zip(owners.tolist(), distinct.tolist(), strict=True)
+    words = np.array([docs[owner].vocab.strings[orth] for owner, orth in pairs], object)[numbers]
+    words[spaces != 0] += " "
+    return ["".join(words[first:stop].tolist()) for first, stop in pairwise(first_tokens.tolist())]
+
+
 class DocBatch:
     """The folded texts of `docs`, each followed by a line break, and where their tokens lie."""
 
     def __init__(self, docs: Sequence[Doc]) -> None:
-        texts = [doc.text for doc in docs]
-        self.folded = fold("\n".join(texts) + "\n")
-        self._doc_starts = np.cumsum([0] + [len(text) + 1 for text in texts])
         counts = [len(doc) for doc in docs]
         self._first_tokens = np.cumsum([0, *counts])
-        columns = np.concatenate([doc.to_array([IDX, LENGTH, ENT_IOB, ENT_TYPE]) for doc in docs])
+        attributes = [IDX, LENGTH, ORTH, SPACY, ENT_IOB, ENT_TYPE]
+        columns = np.concatenate([doc.to_array(attributes) for doc in docs])
+        texts = _texts(docs, columns[:, 2], columns[:, 3], self._first_tokens)
+        self.folded = fold("\n".join(texts) + "\n")
+        self._doc_starts = np.cumsum([0] + [len(text) + 1 for text in texts])
         self._token_starts = columns[:, 0].astype(np.int64) + np.repeat(
             self._doc_starts[:-1], counts
         )
         self._token_ends = self._token_starts + columns[:, 1].astype(np.int64)
-        self._annotation = columns[:, 2:]  # (tokens, 2): IOB and type
+        self._annotation = columns[:, 4:]  # (tokens, 2): IOB and type
 
     def permissions(self, *, around_entities: bool) -> np.ndarray:
         """The MAY_ bits of each character: entities lie on tokens, with no blank at either end."""

@@ -17,7 +17,8 @@ from spacy_cgcn.models.predictor import Predictor
 def each_build(request, monkeypatch):
     monkeypatch.setenv("CGCN_BACKEND", request.param)
     if compiled.load_build(request.param) is None:
-        cpu, flag = Path("/proc/cpuinfo"), {"avx2": " avx2 ", "avx512": " avx512bw "}[request.param]
+        flags = {"avx2": " avx2 ", "avx512": " avx512bw ", "vnni": " avx512_vnni "}
+        cpu, flag = Path("/proc/cpuinfo"), flags[request.param]
         assert not (os.environ.get("CI") and cpu.exists() and flag in cpu.read_text())
         pytest.skip(f"needs a CPU with {request.param}, and a C compiler")
 
