@@ -19,6 +19,10 @@ vars:
   version: "0.1.0"
   # What the news screen learns from: public, or the path of your own examples
   classes: "public"
+  # For experiments: a table's name; corpora with commas between, in place of each table's own
+  table: "all"
+  corpora: "own"
+  results: "benchmarks/results.jsonl"
 
 directories: ["assets", "configs", "corpus", "vectors", "training", "metrics", "packages"]
 
@@ -118,3 +122,11 @@ commands:
     script:
       - python -m spacy_cgcn.workflow.screen bundle
     deps: ["training/screen"]
+
+  - name: experiments
+    help: "Train the papers' variants that the results file lacks, and write the page of results"
+    script:
+      - >-
+        python -m spacy_cgcn.experiments --table "${vars.table}" --corpora "${vars.corpora}"
+        --epochs ${vars.epochs} --results "${vars.results}" --gpu-id ${vars.gpu_id}
+    no_skip: true

@@ -1,5 +1,6 @@
 """The character graph: who learns from whom."""
 
+import random
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -37,6 +38,19 @@ def nearest_graph(vectors: np.ndarray, *, neighbours: int) -> "networkx.DiGraph"
         nearest = rows[np.argpartition(-cosines, count - 1, axis=1)[:, :count]]
         sources = np.repeat(rows[first : first + _ROWS_AT_ONCE], count)
         graph.add_edges_from(zip(sources.tolist(), nearest.ravel().tolist(), strict=True))
+    return graph
+
+
+def random_graph(vectors: np.ndarray, *, neighbours: int) -> "networkx.DiGraph":
+    """A control for `nearest_graph`: as many neighbours, drawn by chance."""
+    import networkx
+
+    graph = networkx.empty_graph(len(vectors), networkx.DiGraph)
+    rows = _directions(vectors)[0].tolist()
+    for position, row in enumerate(rows):
+        # spaCy seeds `random`. Skipping its own place keeps a character from drawing itself.
+        drawn = random.sample(range(len(rows) - 1), min(neighbours, len(rows) - 1))
+        graph.add_edges_from((row, rows[other + (other >= position)]) for other in drawn)
     return graph
 
 

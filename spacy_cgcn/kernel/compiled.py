@@ -38,6 +38,7 @@ def compile_tagger(network: Tagger) -> "CompiledTagger | None":
     match list(network.encoders):
         case [BiLSTM() as bilstm, SelfAttention() as attention] if (
             len(bilstm.rightward) == 1
+            and network.character_encoder is None
             and bilstm.width % (2 * packing.PANEL) == 0
             and attention.merge.in_features <= attention.heads * packing.HEAD
             and network.output.weight.device.type == "cpu"

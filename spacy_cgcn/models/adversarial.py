@@ -29,7 +29,6 @@ class AdversarialBlueprint(Blueprint):
     shared: EncoderPart
     private: EncoderPart
     adversary: AdversaryPart | None
-    crf: bool
 
     def build(self, inventory: Inventory) -> Tagger:
         characters, transformer, part = self.characters, None, self.transformer
@@ -39,7 +38,6 @@ class AdversarialBlueprint(Blueprint):
             body = hub.empty_body(inventory.transformer)
             transformer = Transformer(body, frozen=part.frozen, bfloat16=part.bfloat16)
             characters = replace(characters, width=transformer.input_width)
-        decoder = EntityCRF if self.crf else Softmax
         return AdversarialTagger(
             characters=characters.build(inventory),
             transformer=transformer,
@@ -47,8 +45,8 @@ class AdversarialBlueprint(Blueprint):
             cnn=self.cnn,
             shared=self.shared,
             private=self.private,
-            crf=decoder(len(inventory.labels)),
-            word_crf=decoder(1) if self.segmentation_ratio else None,
+            crf=self.decoder(len(inventory.labels)),
+            word_crf=self.decoder(1) if self.segmentation_ratio else None,
             adversary=self.adversary,
         )
 
@@ -113,6 +111,6 @@ def build_adversarial(
         shared=shared,
         private=private,
         adversary=adversary,
-        crf=crf,
+        decoder=EntityCRF if crf else Softmax,
     )
     return wrap("adversarial", blueprint)

@@ -32,6 +32,8 @@ class Blueprint:
     words: WordPart | None
     encoders: tuple[EncoderPart, ...]
     segmentation_ratio: float = 0.0  # Sentences of a second task for each with entities
+    character_encoder: EncoderPart | None = None
+    decoder: type[EntityCRF] = EntityCRF
 
     def build(self, inventory: Inventory) -> Tagger:
         """A network of the right sizes with random weights."""
@@ -41,7 +43,8 @@ class Blueprint:
         return Tagger(
             embedders={name: part.build(inventory) for name, part in parts.items() if part},
             encoders=self.encoders,
-            crf=EntityCRF(len(inventory.labels)),
+            crf=self.decoder(len(inventory.labels)),
+            character_encoder=self.character_encoder,
         )
 
     def start(
@@ -107,6 +110,8 @@ class Blueprint:
 
     def _character_vectors(self, lines: Sequence[str], given: Vectors | None) -> Vectors:
         width = self.characters.width
+        if not width:
+            return Vectors([], np.zeros((0, 0), np.float32))
         vectors = given.folded() if given else _word2vec(list(map(list, lines)), width, min_count=1)
         return vectors.select(row for row, key in enumerate(vectors.keys) if len(key) == 1)
 

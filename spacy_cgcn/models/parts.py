@@ -13,12 +13,12 @@ import torch
 from thinc.api import registry
 
 from ..errors import InputError
-from ..features.graph import nearest_graph, threshold_graph
+from ..features.graph import nearest_graph, random_graph, threshold_graph
 from ..features.inventory import Inventory
 from ..features.segmentation import N_WORD_TAGS
 from ..nn.adversarial import Discriminator
 from ..nn.embeddings import Embedder, LexiconWords, Lookup, WordVector
-from ..nn.encoders import BiLSTM, Convolution, Encoder, SelfAttention
+from ..nn.encoders import LSTM, BiLSTM, Convolution, Encoder, Positions, SelfAttention, Window
 from ..nn.gcn import CharGCN
 
 GraphRule = Callable[[np.ndarray], Any]
@@ -105,6 +105,12 @@ def build_threshold_graph(threshold: float = 0.0) -> GraphRule:
     return partial(threshold_graph, threshold=threshold)
 
 
+@registry.layers("spacy_cgcn.RandomGraph.v1")
+def build_random_graph(neighbours: int = 8) -> GraphRule:
+    _require(0, neighbours=neighbours)
+    return partial(random_graph, neighbours=neighbours)
+
+
 @registry.layers("spacy_cgcn.CharGCN.v1")
 def build_char_gcn(
     graph: GraphRule,
@@ -120,8 +126,8 @@ def build_char_gcn(
 
 @registry.layers("spacy_cgcn.CharVectors.v1")
 def build_char_vectors(width: int = 128, frozen: bool = False) -> CharacterPart:
-    """A plain table, which is a Char-GCN without layers or neighbours."""
-    _require(1, width=width)
+    """A plain table, which is a Char-GCN without layers or neighbours. Width 0 is none."""
+    _require(0, width=width)
     return CharacterPart(width, 0, False, 0.0, build_nearest_graph(0), frozen)
 
 
@@ -164,6 +170,24 @@ def build_lexicon_words(width: int = 64, vector_width: int = 48, limit: int = 10
 def build_bilstm(hidden_width: int = 128, depth: int = 1) -> EncoderPart:
     _require(1, hidden_width=hidden_width, depth=depth)
     return partial(BiLSTM, hidden_width=hidden_width, depth=depth)
+
+
+@registry.layers("spacy_cgcn.LSTM.v1")
+def build_lstm(hidden_width: int = 256) -> EncoderPart:
+    _require(1, hidden_width=hidden_width)
+    return partial(LSTM, hidden_width=hidden_width)
+
+
+@registry.layers("spacy_cgcn.Window.v1")
+def build_window(size: int = 5) -> EncoderPart:
+    _require(1, size=size)
+    return partial(Window, size=size)
+
+
+@registry.layers("spacy_cgcn.Positions.v1")
+def build_positions(frequencies: int = 16) -> EncoderPart:
+    _require(1, frequencies=frequencies)
+    return partial(Positions, frequencies=frequencies)
 
 
 @registry.layers("spacy_cgcn.SelfAttention.v1")

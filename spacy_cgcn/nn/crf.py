@@ -82,3 +82,13 @@ class Softmax(EntityCRF):
         return torch.nn.functional.cross_entropy(
             emissions[mask], gold[mask], ignore_index=scheme.UNKNOWN, reduction="sum"
         )
+
+
+class Hinge(Softmax):
+    """A multi-class SVM's loss: each known tag must beat its best rival by 1."""
+
+    def loss(self, emissions: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
+        known = mask & (gold != scheme.UNKNOWN)
+        scores, right = emissions[known], gold[known, None]  # (characters, tags), (characters, 1)
+        rivals = scores.scatter(1, right, -torch.inf).amax(1, keepdim=True)
+        return (1 + rivals - scores.gather(1, right)).relu().sum()

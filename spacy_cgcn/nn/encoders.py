@@ -23,6 +23,45 @@ class Convolution(Encoder):
         return self.filters(channels).transpose(1, 2).relu()
 
 
+class Window(Encoder):
+    """The vectors of the `size` characters around each, side by side. It has no weights."""
+
+    def __init__(self, input_width: int, *, size: int) -> None:
+        super().__init__()
+        self.width, self._size = input_width * size, size
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        margins = (0, 0, (self._size - 1) // 2, self._size // 2)
+        return functional.pad(inputs * mask[..., None], margins).unfold(1, self._size, 1).flatten(2)
+
+
+class Positions(Encoder):
+    """Appends sinusoids of the position, without which attention cannot tell order."""
+
+    def __init__(self, input_width: int, *, frequencies: int) -> None:
+        super().__init__()
+        self.width, self._frequencies = input_width + 2 * frequencies, frequencies
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        batch, time = mask.shape
+        rates = torch.logspace(0, -2, self._frequencies, device=mask.device)
+        angles = torch.arange(time, device=mask.device)[:, None] * rates  # (time, frequencies)
+        waves = torch.cat([angles.sin(), angles.cos()], dim=1)
+        return torch.cat([inputs, waves.expand(batch, -1, -1)], dim=2)
+
+
+class LSTM(Encoder):
+    """Left to right only, so padding never reaches a character."""
+
+    def __init__(self, input_width: int, *, hidden_width: int) -> None:
+        super().__init__()
+        self.width = hidden_width
+        self.rightward = nn.LSTM(input_width, hidden_width, batch_first=True)
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        return self.rightward(inputs)[0]
+
+
 class BiLSTM(Encoder):
     """Two one-way LSTMs a layer, over padded batches: packed sequences are slow on a CPU."""
 

@@ -26,12 +26,16 @@ class Tagger(nn.Module):
         encoders: Sequence[Callable[[int], Encoder]],
         crf: EntityCRF,
         input_width: int | None = None,  # Of the first encoder, if not the embedders' sum
+        character_encoder: Callable[[int], Encoder] | None = None,  # Of the first embedder alone
     ) -> None:
         super().__init__()
         self.embedders = nn.ModuleDict(embedders)
         self.reads = {name for embedder in embedders.values() for name in embedder.reads}
         self.encoders = nn.ModuleList()
-        width = input_width or sum(embedder.width for embedder in embedders.values())
+        first, *others = (embedder.width for embedder in embedders.values())
+        self.character_encoder = character_encoder(first) if character_encoder else None
+        first = self.character_encoder.width if self.character_encoder else first
+        width = input_width or first + sum(others)
         for build in encoders:
             encoder = build(width)
             self.encoders.append(encoder)
@@ -44,6 +48,8 @@ class Tagger(nn.Module):
         return self.score([embed(features) for embed in self.embedders.values()], mask, dropout)
 
     def score(self, embedded: list[Tensor], mask: Tensor, dropout: float = 0.0) -> Tensor:
+        if self.character_encoder:
+            embedded = [self.character_encoder(embedded[0], mask), *embedded[1:]]
         hidden = drop(torch.cat(embedded, dim=2), dropout)
         for encoder in self.encoders:
             hidden = encoder(hidden, mask)

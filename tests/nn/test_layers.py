@@ -1,10 +1,13 @@
 import networkx
+import numpy as np
 import pytest
 import torch
 
-from spacy_cgcn.features.graph import neighbour_lists
+from spacy_cgcn.features.graph import nearest_graph, neighbour_lists, random_graph
+from spacy_cgcn.nn.crf import Hinge
 from spacy_cgcn.nn.encoders import BiLSTM, SelfAttention
 from spacy_cgcn.nn.gcn import CharGCN
+from spacy_cgcn.nn.tags import UNKNOWN
 
 
 @pytest.mark.parametrize("density", [0.005, 0.5])
@@ -56,3 +59,16 @@ def test_attention_agrees_with_torchs_own():
     theirs.out_proj.load_state_dict(ours.merge.state_dict())
     inputs, mask = torch.randn(2, 5, 8), torch.arange(5) < torch.tensor([[5], [2]])
     torch.testing.assert_close(ours(inputs, mask), theirs(inputs, inputs, inputs, ~mask)[0])
+
+
+def test_the_hinge_loss_skips_unknown_tags_and_padding():
+    emissions = torch.tensor([[[2.0, 1.5, 0, 0, 0], [9, 0, 0, 0, 0], [0, 3, 0, 0, 0], [0] * 5]])
+    gold, mask = torch.tensor([[0, UNKNOWN, 4, 0]]), torch.tensor([[True, True, True, False]])
+    assert Hinge(1).loss(emissions, gold, mask) == 0.5 + 4
+
+
+def test_a_random_graph_has_the_degrees_of_the_nearest_one():
+    vectors = np.pad(np.random.default_rng(0).normal(size=(30, 4)), ((1, 0), (0, 0)))
+    drawn, nearest = (rule(vectors, neighbours=3) for rule in (random_graph, nearest_graph))
+    assert list(drawn.out_degree) == list(nearest.out_degree)
+    assert drawn.edges != nearest.edges and all(one != other for one, other in drawn.edges)

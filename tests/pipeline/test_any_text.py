@@ -33,7 +33,7 @@ PIECES = [
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=12).map("".join)
 
 
-@pytest.fixture(scope="module", params=["default", "torch"])
+@pytest.fixture(scope="module", params=["", "torch"], ids=["fastest", "torch"])
 def nlp(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CGCN_BACKEND", request.param)
@@ -145,9 +145,7 @@ def test_confidences_survive_a_docbin(sports):
     assert toy.answers(restored) == toy.answers([doc])
 
 
-@pytest.mark.parametrize(
-    ("method", "backend"), [("fork", "default"), ("fork", "torch"), ("spawn", "default")]
-)
+@pytest.mark.parametrize(("method", "backend"), [("fork", ""), ("fork", "torch"), ("spawn", "")])
 def test_several_processes_give_the_same_answer(method, backend, monkeypatch):
     if method == "fork" and sys.platform != "linux":
         pytest.skip("fork is safe only on Linux")
