@@ -14,6 +14,7 @@ from .prepare import description
 
 _ADVERSARIAL = "spacy_cgcn.Adversarial.v1"
 _TRANSFORMER = "spacy_cgcn.Transformer.v1"
+_RESUMING_RATE = 0.001
 
 
 def check_name(name: str) -> None:
@@ -56,9 +57,21 @@ def copy_with_card(name: str, model: Path, metrics: Path, output: Path, *, versi
     )
     with staged(output) as draft:
         shutil.copytree(model, draft)
+        _fix_learning_rate(draft / "config.cfg")
         card = json.dumps(meta, ensure_ascii=False, indent=2)
         (draft / "meta.json").write_text(card + "\n", encoding="utf-8")
         (draft / "README.md").write_text(generate_readme(meta), encoding="utf-8")
+
+
+def _fix_learning_rate(path: Path) -> None:
+    """For `nlp.resume_training()`, which cannot read the schedule, and would start it at zero."""
+    from spacy.util import load_config
+
+    config = load_config(path)
+    optimizer = config["training"]["optimizer"]
+    if isinstance(optimizer.get("learn_rate"), dict):
+        optimizer["learn_rate"] = _RESUMING_RATE
+        config.to_disk(path, interpolate=False)
 
 
 def _transformer_in(models: list[dict[str, Any]]) -> str | None:

@@ -49,3 +49,13 @@ def test_a_bad_corpus_gets_one_line(folder, tmp_path, capsys, corpus):
     assert error.count("\n") == 1
     assert corpus.split("/")[-1] in error
     assert not (tmp_path / "out").exists()
+
+
+def test_the_built_in_pipeline_learns_with_spacys_own_loop():
+    nlp = spacy_cgcn.load()
+    examples = [toy.example(nlp, "他们在[青岚|STeam]家里吃饭。")]
+    assert toy.ents(nlp(examples[0].text)) != [(3, 5, "STeam")]
+    optimizer = nlp.resume_training()
+    for _ in range(20):
+        nlp.update(examples, sgd=optimizer)
+    assert toy.ents(nlp(examples[0].text)) == [(3, 5, "STeam")]
