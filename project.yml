@@ -17,6 +17,10 @@ vars:
   seed: 0
   gpu_id: -1
   version: "0.1.0"
+  # For distil: a file or folder of text without labels, and the model that labels it
+  unlabelled: "assets/unlabelled"
+  teacher_config: "configs/teacher.cfg"
+  teacher_epochs: 0
   # What the news screen learns from: public, or the path of your own examples
   classes: "public"
   # For experiments: a table's name; corpora with commas between, in place of each table's own
@@ -28,6 +32,7 @@ directories: ["assets", "configs", "corpus", "vectors", "training", "metrics", "
 
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
+  distil: [fetch, convert, vectors, gather, train-teacher, teach, train-student, evaluate, package]
   screen: [screen-prepare, screen-train, screen-evaluate]
 
 commands:
@@ -67,6 +72,51 @@ commands:
     deps:
       - "${vars.config}"
       - "corpus/${vars.corpus}/train.spacy"
+      - "corpus/${vars.corpus}/dev.spacy"
+      - "vectors/${vars.corpus}/characters.bin"
+      - "vectors/${vars.corpus}/words.bin"
+    outputs: ["training/${vars.corpus}/model-best"]
+
+  - name: gather
+    help: "Cut the unlabelled text into sentences, without those of the corpus"
+    script:
+      - python -m spacy_cgcn.workflow gather ${vars.corpus} --unlabelled "${vars.unlabelled}"
+    outputs: ["corpus/${vars.corpus}/gathered.txt"]
+    no_skip: true
+
+  - name: train-teacher
+    help: "Train the teacher on the corpus"
+    script:
+      - >-
+        python -m spacy_cgcn.workflow train-teacher ${vars.corpus} --config "${vars.teacher_config}"
+        --epochs ${vars.teacher_epochs} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - "${vars.teacher_config}"
+      - "corpus/${vars.corpus}/train.spacy"
+      - "corpus/${vars.corpus}/dev.spacy"
+      - "vectors/${vars.corpus}/characters.bin"
+      - "vectors/${vars.corpus}/words.bin"
+    outputs: ["training/${vars.corpus}.teacher/model-best"]
+
+  - name: teach
+    help: "Have the teacher label the gathered sentences"
+    script:
+      - python -m spacy_cgcn.workflow teach ${vars.corpus} --gpu-id ${vars.gpu_id}
+    deps:
+      - "training/${vars.corpus}.teacher/model-best"
+      - "corpus/${vars.corpus}/gathered.txt"
+      - "corpus/${vars.corpus}/train.spacy"
+    outputs: ["corpus/${vars.corpus}/student.spacy"]
+
+  - name: train-student
+    help: "Train the tagger on the corpus and on the teacher's labels"
+    script:
+      - >-
+        python -m spacy_cgcn.workflow train-student ${vars.corpus} --config "${vars.config}"
+        --epochs ${vars.epochs} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - "${vars.config}"
+      - "corpus/${vars.corpus}/student.spacy"
       - "corpus/${vars.corpus}/dev.spacy"
       - "vectors/${vars.corpus}/characters.bin"
       - "vectors/${vars.corpus}/words.bin"

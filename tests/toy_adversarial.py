@@ -34,9 +34,8 @@ def write_transformer(folder, kind="bert", characters=None, **settings):
     config = transformers.AutoConfig.for_model(
         kind,
         vocab_size=len(pieces),
-        num_hidden_layers=1,
         max_position_embeddings=24,
-        **sizes | settings,
+        **sizes | {"num_hidden_layers": 1} | settings,
     )
     fix_random_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(folder)

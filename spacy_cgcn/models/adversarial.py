@@ -59,7 +59,7 @@ class AdversarialBlueprint(Blueprint):
     ) -> tuple[Inventory, Tagger]:
         if self.transformer is None:
             return super().start(lines, labels, char_vectors, word_vectors)
-        pretrained = hub.read_pretrained(self.transformer.name, lines)
+        pretrained = hub.read_pretrained(self.transformer.name, lines, self.transformer.depth)
         # A tagger with no more than a table numbers the characters and lays out their graph.
         bare = Blueprint(self.characters, None, None, None, ())
         inventory, numbered = bare.start(lines, labels, pretrained.characters, None)

@@ -24,8 +24,8 @@ class Pretrained(NamedTuple):
     ends: Tensor  # (2, width)
 
 
-def read_pretrained(name: str, lines: Sequence[str]) -> Pretrained:
-    """The encoder `name`, which has to be able to spell the folded `lines`."""
+def read_pretrained(name: str, lines: Sequence[str], depth: int | None = None) -> Pretrained:
+    """The first `depth` layers of encoder `name`, which has to spell the folded `lines`."""
     tokenizer, body = _load(name)
     special = [tokenizer.unk_token_id, tokenizer.cls_token_id, tokenizer.sep_token_id]
     places = getattr(body.config, "max_position_embeddings", 0)
@@ -36,6 +36,8 @@ def read_pretrained(name: str, lines: Sequence[str]) -> Pretrained:
     if 2 * sum(character in pieces for character in text) < len(text):
         remedy = "choose a Chinese or multilingual model whose pieces are not bytes"
         raise InputError(f"has no piece for most characters of the corpus; {remedy}", name)
+    if depth is not None:
+        body = _first_layers(body, depth, name)
     with torch.no_grad():
         table = body.get_input_embeddings()(torch.tensor([*special, *pieces.values()]))
     body.set_input_embeddings(torch.nn.Identity())
@@ -64,6 +66,16 @@ def empty_body(settings: str) -> Any:
     return library.AutoModel.from_config(
         config, dtype=torch.float32, attn_implementation="eager", trust_remote_code=False
     )
+
+
+def _first_layers(body: Any, depth: int, name: str) -> Any:
+    if depth > (layers := body.config.num_hidden_layers):
+        raise InputError(f"has {layers} layer(s); lower depth from {depth}, or make it null", name)
+    settings = json.loads(body.config.to_json_string(use_diff=False))
+    shallow = empty_body(json.dumps(settings | {"num_hidden_layers": depth}))
+    state = body.state_dict()
+    shallow.load_state_dict({key: state[key] for key in shallow.state_dict()})
+    return shallow
 
 
 def _load(name: str) -> tuple[Any, Any]:

@@ -52,6 +52,7 @@ class TransformerPart:
     frozen: bool
     learn_rate_factor: float
     bfloat16: bool
+    depth: int | None
 
 
 @dataclass(frozen=True)
@@ -137,9 +138,12 @@ def build_transformer(
     frozen: bool = False,
     learn_rate_factor: float = 0.025,
     bfloat16: bool = True,
+    depth: int | None = None,
 ) -> TransformerPart:
     _require(0, learn_rate_factor=learn_rate_factor)
-    return TransformerPart(name, frozen, learn_rate_factor, bfloat16)
+    if depth is not None:
+        _require(1, depth=depth)
+    return TransformerPart(name, frozen, learn_rate_factor, bfloat16, depth)
 
 
 @registry.layers("spacy_cgcn.Bigrams.v1")

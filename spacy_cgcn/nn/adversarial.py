@@ -91,6 +91,12 @@ class AdversarialTagger(Tagger):
         self.word_output = nn.Linear(top.width, word_crf.num_tags) if word_crf else None
         self.discriminator = adversary(self._shared_width) if adversary else None
 
+    def train(self, mode: bool = True) -> "AdversarialTagger":
+        super().train(mode)
+        if self.transformer and self.transformer.frozen:
+            self.embedders.eval()  # Hiding characters at random would make every sentence new.
+        return self
+
     def score(self, embedded: list[Tensor], mask: Tensor, dropout: float = 0.0) -> Tensor:
         return self.output(drop(self._encode(embedded[0], mask, dropout, ENTITIES), dropout))
 

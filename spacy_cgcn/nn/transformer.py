@@ -1,5 +1,6 @@
 """A pretrained transformer as an encoder of character vectors."""
 
+import hashlib
 from typing import Any
 
 import torch
@@ -9,6 +10,7 @@ from .encoders import Encoder
 
 # Two places are for the start and end pieces, and RoBERTa's numbering skips two more.
 _RESERVED_PLACES = 4
+MAX_REMEMBERED_BYTES = 3 << 30
 
 
 class Transformer(Encoder):
@@ -16,6 +18,9 @@ class Transformer(Encoder):
 
     The pieces' input vectors are the tagger's character table, so `body` gives up its own.
     `ends` (2, input width) holds those of the pieces around a text, such as [CLS] and [SEP].
+
+    A frozen one gives a sentence the same output in every epoch, so once training has begun it
+    remembers its outputs.
     """
 
     def __init__(self, body: Any, *, frozen: bool, bfloat16: bool) -> None:
@@ -28,11 +33,37 @@ class Transformer(Encoder):
         self.body = body
         self.ends = nn.Parameter(torch.zeros(2, self.input_width))
         self.requires_grad_(not frozen)
+        self._remembered: dict[bytes, Tensor] | None = None  # (length, width) each, on the CPU
+        self._room = MAX_REMEMBERED_BYTES
 
     def train(self, mode: bool = True) -> "Transformer":
+        if mode and self.frozen and self._remembered is None:
+            self._remembered = {}
         return super().train(mode and not self.frozen)
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        if self._remembered is None:
+            return self._compute(inputs, mask)
+        return self._recall(self._remembered, inputs, mask)
+
+    def _recall(self, remembered: dict[bytes, Tensor], inputs: Tensor, mask: Tensor) -> Tensor:
+        lengths = mask.sum(1).tolist()
+        keys = [
+            hashlib.sha256(vectors[:length].tobytes()).digest()
+            for vectors, length in zip(inputs.cpu().numpy(), lengths, strict=True)
+        ]
+        outputs = inputs.new_zeros(*mask.shape, self.width)
+        if new := [row for row, key in enumerate(keys) if key not in remembered]:
+            outputs[new] = self._compute(inputs[new], mask[new]) * mask[new, :, None]
+        for output, key, length in zip(outputs, keys, lengths, strict=True):
+            if key in remembered:
+                output[:length] = remembered[key]
+            elif output[:length].nbytes <= self._room:
+                remembered[key] = output[:length].to("cpu", copy=True)
+                self._room -= remembered[key].nbytes
+        return outputs
+
+    def _compute(self, inputs: Tensor, mask: Tensor) -> Tensor:
         stretches = zip(inputs.split(self.longest, 1), mask.split(self.longest, 1), strict=True)
         return torch.cat([self._read(*stretch) for stretch in stretches], dim=1)
 

@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from ..cli import Parser, run_reporting_errors
@@ -9,10 +11,11 @@ from ..pretrained import SPORTS
 from .fetch import fetch
 from .inputs import record_inputs
 from .packaging import check_name, copy_with_card, make_wheel
-from .prepare import prepare, source_folder
+from .prepare import STUDENT_EXAMPLES, prepare, source_folder
 from .sources import DOWNLOADS
 
 _BERT = "hub:google-bert/bert-base-chinese"
+_TEACHER = ".teacher"
 
 
 def _fetch(args: argparse.Namespace) -> None:
@@ -41,14 +44,34 @@ def _vectors(args: argparse.Namespace) -> None:
     )
 
 
-def _train(args: argparse.Namespace) -> None:
+def _train(args: argparse.Namespace, examples: str = "train.spacy", suffix: str = "") -> None:
     from .training import train
 
-    folders = (Path(parent, args.corpus) for parent in ("corpus", "vectors", "training"))
-    corpus, vectors, output = folders
     train(
-        args.config, corpus, vectors, output, epochs=args.epochs, seed=args.seed, gpu_id=args.gpu_id
+        args.config,
+        Path("corpus", args.corpus),
+        Path("vectors", args.corpus),
+        Path("training", args.corpus + suffix),
+        epochs=args.epochs,
+        seed=args.seed,
+        gpu_id=args.gpu_id,
+        examples=examples,
     )
+
+
+def _gather(args: argparse.Namespace) -> None:
+    from .distillation import gather
+
+    gather(args.unlabelled, Path("corpus", args.corpus))
+
+
+def _teach(args: argparse.Namespace) -> None:
+    from ..pipeline.loading import load_pipeline, use_gpu
+    from .distillation import teach
+
+    use_gpu(args.gpu_id)
+    teacher = load_pipeline(Path("training", args.corpus + _TEACHER, "model-best"))
+    teach(teacher, Path("corpus", args.corpus))
 
 
 def _package(args: argparse.Namespace) -> None:
@@ -67,11 +90,15 @@ def _source(args: argparse.Namespace) -> Path | None:
     return None if args.source == Path("assets") else args.source
 
 
-STEPS = {
+STEPS: dict[str, Callable[[argparse.Namespace], None]] = {
     "fetch": _fetch,
     "convert": _convert,
     "vectors": _vectors,
     "train": _train,
+    "gather": _gather,
+    "train-teacher": partial(_train, suffix=_TEACHER),
+    "teach": _teach,
+    "train-student": partial(_train, examples=STUDENT_EXAMPLES),
     "package": _package,
     "bundle": _bundle,
 }
@@ -82,6 +109,7 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("step", choices=STEPS)
     parser.add_argument("corpus")
     parser.add_argument("--source", type=Path, default=Path("assets"))
+    parser.add_argument("--unlabelled", type=Path, default=Path("assets/unlabelled"))
     parser.add_argument("--char-vectors", default="auto")
     parser.add_argument("--word-vectors", default="auto")
     parser.add_argument("--config", type=Path, default=Path("configs/default.cfg"))

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..files import read_text, staged
-from .prepare import description
+from .prepare import STUDENT_EXAMPLES, description
 
 _ADVERSARIAL = "spacy_cgcn.Adversarial.v1"
 _TRANSFORMER = "spacy_cgcn.Transformer.v1"
@@ -91,6 +91,8 @@ def _outside_knowledge(config: dict[str, Any], transformer: str | None) -> list[
             "It also learned word segmentation: unless the trainer gave other text, from People's",
             "Daily of January 1998, segmented at Peking University.",
         ]
+    if Path(config["paths"].get("train") or "").name == STUDENT_EXAMPLES:
+        lines.append("It also learned from further text that a teacher model labelled.")
     return lines
 
 

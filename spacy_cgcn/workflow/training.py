@@ -19,17 +19,25 @@ _EVALUATIONS = 10
 
 
 def train(
-    config: Path, corpus: Path, vectors: Path, output: Path, *, epochs: int, seed: int, gpu_id: int
+    config: Path,
+    corpus: Path,
+    vectors: Path,
+    output: Path,
+    *,
+    epochs: int,
+    seed: int,
+    gpu_id: int,
+    examples: str = "train.spacy",
 ) -> None:
     """Train into `output`; a run that was stopped goes on from its checkpoint beside it.
 
     `epochs` 0 picks a number. A config whose max_steps is 0 keeps its own rule for stopping.
     """
-    for path in (config, corpus / "train.spacy", corpus / "dev.spacy"):
+    for path in (config, corpus / examples, corpus / "dev.spacy"):
         if not path.is_file():
             raise InputError("no such file; check the path, or run the earlier steps", path)
     overrides: dict[str, Any] = {
-        "paths.train": (corpus / "train.spacy").as_posix(),
+        "paths.train": (corpus / examples).as_posix(),
         "paths.dev": (corpus / "dev.spacy").as_posix(),
         "paths.char_vectors": (vectors / "characters.bin").as_posix(),
         "paths.word_vectors": (vectors / "words.bin").as_posix(),
@@ -37,7 +45,7 @@ def train(
     }
     whole = spacy.util.load_config(config)
     settings = whole["training"]
-    characters = sum(map(len, DocBin().from_disk(corpus / "train.spacy").tokens))
+    characters = sum(map(len, DocBin().from_disk(corpus / examples).tokens))
     overrides |= _schedule(settings, math.ceil(characters / settings["batcher"]["size"]), epochs)
     if whole.get("paths", {}).get("segmentation", "") is None:
         overrides["paths.segmentation"] = prepare_segmentation(DOWNLOADS, corpus).as_posix()

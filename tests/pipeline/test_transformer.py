@@ -139,3 +139,43 @@ def test_a_pipeline_without_a_transformer_never_imports_the_library(tmp_path):
         "import sys, spacy; spacy.load(sys.argv[1])('a'); sys.exit('transformers' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
+
+
+def count_read_sentences(nlp):
+    read = []
+    small.network(nlp).transformer.body.register_forward_hook(
+        lambda body, inputs, output: read.append(len(output[0]))
+    )
+    return read
+
+
+@pytest.mark.parametrize("room", [1 << 20, 2000])
+def test_a_frozen_transformer_reads_a_sentence_once_while_it_has_room(tiny, monkeypatch, room):
+    monkeypatch.setattr(layer, "MAX_REMEMBERED_BYTES", room)
+    nlp, examples = started(tiny, frozen=True, bfloat16=False)
+    read = count_read_sentences(nlp)
+    nlp.update(examples, sgd=Adam(0.01))
+    read.clear()
+    nlp.update(examples[::-1], sgd=Adam(0.01))
+    assert (sum(read) == 0) if room > 2000 else (0 < sum(read) < len(examples))
+    for text in ("松江下雨了", "松江下雨", "下雨了松江"):
+        torch.testing.assert_close(ours(nlp, text, "云" * 15), theirs(tiny, list(text)))
+
+
+def test_a_pipeline_that_only_predicts_remembers_nothing(tiny):
+    nlp, _ = started(tiny, frozen=True)
+    read = count_read_sentences(nlp)
+    nlp("松江下雨了")
+    nlp("松江下雨了")
+    assert read == [1, 1]
+
+
+def test_depth_keeps_the_first_layers_also_after_a_save(tmp_path):
+    name = small.write_transformer(tmp_path / "deep", num_hidden_layers=3)
+    started(name, depth=2, bfloat16=False)[0].to_disk(tmp_path / "saved")
+    ids = transformers.AutoTokenizer.from_pretrained(name)("云溪市", return_tensors="pt").input_ids
+    whole = transformers.AutoModel.from_pretrained(name)(ids, output_hidden_states=True)
+    second = whole.hidden_states[2][0, 1:-1]
+    torch.testing.assert_close(ours(spacy.load(tmp_path / "saved"), "云溪市"), second)
+    with pytest.raises(InputError, match="has 3 layer"):
+        started(name, depth=4)

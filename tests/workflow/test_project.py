@@ -140,6 +140,8 @@ def test_a_failing_step_stops_the_workflow(tmp_path):
         (["fetch", "ontonotes"], "LDC"),
         (["convert", "resume"], "fetch step"),
         (["vectors", "resume"], "convert step"),
+        (["gather", "resume"], "--vars.unlabelled"),
+        (["teach", "resume"], "resume.teacher"),
         (["train", "resume", "--config", "absent.cfg"], "absent.cfg"),
     ],
 )
