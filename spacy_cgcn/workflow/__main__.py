@@ -82,8 +82,9 @@ def _bundle(args: argparse.Namespace) -> None:
     copy_with_card("sports", *_results("sports"), SPORTS, version=args.version)
 
 
-def _results(corpus: str) -> tuple[Path, Path]:
-    return Path("training", corpus, "model-best"), Path("metrics", f"{corpus}.json")
+def _results(corpus: str) -> tuple[Path, Path, Path]:
+    model = Path("training", corpus, "model-best")
+    return model, Path("metrics", f"{corpus}.json"), Path("corpus", corpus)
 
 
 def _source(args: argparse.Namespace) -> Path | None:

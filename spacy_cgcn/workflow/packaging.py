@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..evaluation import evaluate
 from ..files import read_text, staged
 from .prepare import STUDENT_EXAMPLES, description
 
@@ -23,19 +24,23 @@ def check_name(name: str) -> None:
         raise InputError(f"the corpus name {name!r} cannot be part of a package's name; {remedy}")
 
 
-def make_wheel(name: str, model: Path, metrics: Path, output: Path, *, version: str) -> None:
+def make_wheel(
+    name: str, model: Path, metrics: Path, corpus: Path, output: Path, *, version: str
+) -> None:
     """Write `output`/zh_cgcn_NAME-VERSION/, with the wheel under dist/."""
     from spacy.cli.package import package
 
     package_name = f"zh_cgcn_{name}-{version}"
     with tempfile.TemporaryDirectory() as scratch, staged(output / package_name) as draft:
-        copy_with_card(name, model, metrics, Path(scratch, "model"), version=version)
+        copy_with_card(name, model, metrics, corpus, Path(scratch, "model"), version=version)
         package(Path(scratch, "model"), draft.parent, create_sdist=False, create_wheel=True)
         shutil.rmtree(draft / "build", ignore_errors=True)
     print(*(output / package_name).glob("dist/*.whl"))
 
 
-def copy_with_card(name: str, model: Path, metrics: Path, output: Path, *, version: str) -> None:
+def copy_with_card(
+    name: str, model: Path, metrics: Path, corpus: Path, output: Path, *, version: str
+) -> None:
     from spacy.cli.package import generate_readme
     from spacy.util import load_config
 
@@ -53,7 +58,7 @@ def copy_with_card(name: str, model: Path, metrics: Path, output: Path, *, versi
         description=f"Chinese named entities with {tagger}. {description(name)}",
         requirements=[f"spacy-cgcn{extra}>={installed_version('spacy-cgcn')}"],
         performance={key: value for key, value in scores.items() if key.startswith("ents_")},
-        notes=_notes(scores, _outside_knowledge(config, transformer)),
+        notes=_notes(scores, _on_unseen(model, corpus), _outside_knowledge(config, transformer)),
     )
     with staged(output) as draft:
         shutil.copytree(model, draft)
@@ -96,7 +101,18 @@ def _outside_knowledge(config: dict[str, Any], transformer: str | None) -> list[
     return lines
 
 
-def _notes(scores: dict, outside_knowledge: list[str]) -> str:
+def _on_unseen(model: Path, corpus: Path) -> str:
+    figures = evaluate(corpus / "test.spacy", model=model, train=corpus / "train.spacy")
+    unseen = figures["entities"]["unseen"]["total"]
+    if not unseen["gold"]:
+        return "Every name in it is also in the training split."
+    return (
+        f"On the {unseen['gold']:,} entities whose names are not in the training split, "
+        f"F1 is {100 * unseen['f']:.1f}."
+    )
+
+
+def _notes(scores: dict, on_unseen: str, outside_knowledge: list[str]) -> str:
     per_type = sorted((scores.get("ents_per_type") or {}).items())
     return "\n".join(
         [
@@ -104,6 +120,7 @@ def _notes(scores: dict, outside_knowledge: list[str]) -> str:
             *outside_knowledge,
             "",
             "All scores are on the corpus's test split.",
+            on_unseen,
             "",
             "| Type | F1 |",
             "| --- | --- |",

@@ -95,4 +95,5 @@ def test_the_workflow_packages_a_student_that_needs_no_transformer(tmp_path):
     assert json.loads((tmp_path / "metrics/mine.json").read_bytes())["ents_f"] > 0.9
     card = json.loads((tmp_path / "packages/zh_cgcn_mine-0.1.0/meta.json").read_bytes())
     assert "teacher" in card["notes"]
+    assert "Every name in it is also in the training split" in card["notes"]
     assert "[bert]" not in str(card["requirements"])

@@ -46,8 +46,9 @@ def test_bert_config_trains_into_a_wheel_that_asks_for_the_extra(tmp_path, monke
         Sentence(text, tuple(Span(*span) for span in spans))
         for text, spans in map(toy.parse, toy.MARKED)
     ]
-    for split in ("train", "dev"):
-        write_docbin(sentences, Path(f"corpus/toy/{split}.spacy"))
+    known = [sentence for sentence in sentences if "松江" not in sentence.text]
+    for split, examples in (("train", known), ("dev", known), ("test", sentences)):
+        write_docbin(examples, Path(f"corpus/toy/{split}.spacy"))
     name = {"components.cgcn_ner.model.characters.name": str(small.write_transformer(Path("tiny")))}
     load_config(CONFIGS / "bert.cfg", overrides=name).to_disk("bert.cfg", interpolate=False)
     assert run_step(["train", "toy", "--config", "bert.cfg", "--epochs", "20"]) == 0
@@ -60,3 +61,4 @@ def test_bert_config_trains_into_a_wheel_that_asks_for_the_extra(tmp_path, monke
         card = wheel.read("zh_cgcn_toy-0.1.0.dist-info/METADATA").decode()
     assert "Requires-Dist: spacy-cgcn[bert]>=" in card
     assert "the weights of tiny" in card and "Peking University" in card
+    assert "On the 12 entities whose names are not in the training split" in card
