@@ -6,12 +6,14 @@ from pathlib import Path
 
 from ..files import staged
 from .sources import SOURCES
+from .sportsner import EVENT_ARTICLES, LABELS
 
 
 def record_inputs(name: str, downloads: Path, own: Path | None, output: Path) -> None:
     if own is None:
         files = [downloads / source.path for source in SOURCES[name]]
-        files += Path("assets").glob("sportsner_labels.jsonl") if name == "sports" else []
+        if name == "sports":
+            files += [path for path in (LABELS, EVENT_ARTICLES) if path.is_file()]
     else:
         files = (
             [own] if own.is_file() else sorted(path for path in own.rglob("*") if path.is_file())

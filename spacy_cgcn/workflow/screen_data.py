@@ -17,17 +17,13 @@ from ..progress import progress
 from ..tables import read_table
 from .news_text import Document, Key, read_documents
 from .overlap import HeldOut
-from .sportsner import LABELS
-
-# The articles on which event records are scored.
-EVENT_ARTICLES = Path("assets/screen_held_out.txt")
+from .sportsner import EVENT_ARTICLES, LABELS, LONG_SENTENCE, event_texts
 
 SOURCES = ("tencent_2015", "topics", "chinanews_2023")
 
 _LABEL_NAMES = ("label", "class", "category", "topic", "类别", "标签", "分类", "类型", "栏目")
 _MOST_CLASSES = 200
 _SAMPLED_OTHERS = 2_000
-_LONG_SENTENCE = re.compile(r"[^。！？\n]{30,}")
 # Local and society pages report races too. Such an article is no example of other news.
 _SPORTING_TITLE = re.compile(
     "赛|运动|体育|马拉松|球[队员迷星场]|[足篮排网]球|[奥亚全大]运|冠军|健身"
@@ -64,7 +60,7 @@ def read_public(downloads: Path) -> PublicNews:
         "topics": list(_headlines(downloads / "topics" / "test.txt")),
     }
     sentences += [item.title for item in tests["topics"]]
-    sentences += [s for item in tests["tencent_2015"] for s in _LONG_SENTENCE.findall(item.text)]
+    sentences += [s for item in tests["tencent_2015"] for s in LONG_SENTENCE.findall(item.text)]
     held_out, barred_texts = HeldOut(sentences), barred | {i.text for i in tests["tencent_2015"]}
     items = [_item(key, document) for key, document in documents.items()]
     items += _headlines(downloads / "topics" / "dev.txt")
@@ -121,9 +117,9 @@ def _scored_elsewhere(documents: dict[Key, Document]) -> tuple[set[str], list[st
             text = documents[label["source"], str(label["doc"])].text
             texts.add(text)
             sentences.append(text[label["start"] : label["end"]])
-    for name in EVENT_ARTICLES.read_text(encoding="utf-8").split():
-        texts.add(text := documents["chinanews_2023", name].text)
-        sentences += _LONG_SENTENCE.findall(text)
+    for text in event_texts(documents):
+        texts.add(text)
+        sentences += LONG_SENTENCE.findall(text)
     return texts, sentences
 
 

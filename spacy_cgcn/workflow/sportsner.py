@@ -17,7 +17,11 @@ from .overlap import HeldOut
 
 # Workflows run in the project's folder.
 LABELS = Path("assets/sportsner_labels.jsonl")
+# The articles on which event records are scored.
+EVENT_ARTICLES = Path("assets/event_articles.txt")
 
+# Long enough to mark a reprint
+LONG_SENTENCE = re.compile(r"[^。！？\n]{30,}")
 _SENTENCE = re.compile(r"[^。！？]+[。！？]*[”’」』）]*")
 _SHORTEST_SENTENCE = 5
 
@@ -32,8 +36,9 @@ class Placed(NamedTuple):
 
 def rebuild(downloads: Path) -> tuple[dict[str, list[Sentence]], dict[str, list[str]]]:
     """Return the three splits, and the lines of each text file that goes with them."""
-    if not LABELS.is_file():
-        raise InputError("no such file; run the workflow in the project's folder", LABELS)
+    for path in (LABELS, EVENT_ARTICLES):
+        if not path.is_file():
+            raise InputError("no such file; run the workflow in the project's folder", path)
     documents = read_documents(downloads)
     placed = _place_labels(documents)
     splits = {split: [item.sentence for item in items] for split, items in placed.items()}
@@ -46,6 +51,11 @@ def rebuild(downloads: Path) -> tuple[dict[str, list[Sentence]], dict[str, list[
         "dev_articles.jsonl": list(_articles(placed["dev"], documents)),
         "test_articles.jsonl": list(_articles(placed["test"], documents)),
     }
+
+
+def event_texts(documents: dict[Key, Document]) -> list[str]:
+    names = EVENT_ARTICLES.read_text(encoding="utf-8").split()
+    return [documents["chinanews_2023", name].text for name in names]
 
 
 def _place_labels(documents: dict[Key, Document]) -> dict[str, list[Placed]]:
@@ -69,13 +79,17 @@ def _place_labels(documents: dict[Key, Document]) -> dict[str, list[Placed]]:
 def _free_documents(
     documents: dict[Key, Document], scored: list[Placed], held_out: HeldOut
 ) -> Iterator[Document]:
-    """The documents that may be learned from: no score, here or in the news screen, uses them."""
+    """The documents that may be learned from: no score, here or of `cgcn news`, uses them."""
     barred = {item.key for item in scored}
     barred |= {key for key in documents if key[0] == "tencent_2015" and "/test/" in key[1]}
-    barred_texts = {documents[key].text for key in barred}
+    events = event_texts(documents)
+    barred_texts = {documents[key].text for key in barred} | set(events)
+    reprinted = HeldOut(sentence for text in events for sentence in LONG_SENTENCE.findall(text))
     for document in progress(dict.fromkeys(documents.values()), "Sifting", unit="documents"):
         whole = f"{document.title}\n{document.text}"
-        if document.text not in barred_texts and not held_out.found_in(whole):
+        if document.text not in barred_texts and not (
+            held_out.found_in(whole) or reprinted.found_in(whole)
+        ):
             yield document
 
 

@@ -107,7 +107,8 @@ def test_public_corpora_need_no_folder_and_credit_their_labels():
 
 @pytest.fixture
 def news(monkeypatch):
-    """Six documents, with a labelled sentence in each of the first three."""
+    """The first three documents have a labelled sentence each."""
+    report = "这一句很长的话写在用来评测赛事记录的文章里，所以转载它的文章也不能用来训练。"
     documents = {
         ("tencent_2015", "data/test/5_1.txt"): Document("青岚队主场获胜。这句不能学。", True),
         ("chinanews_2023", "dev"): Document("开头一句话。云溪队客场告负。", True),
@@ -115,6 +116,8 @@ def news(monkeypatch):
         ("chinanews_2023", "reprint"): Document("转载的文章。\n云溪队 客场告负！", True),
         ("chinanews_2017", "0"): Document("青岚队主场获胜。决赛下周举行。", True),
         ("chinanews_2023", "economy"): Document("云溪市粮食丰收。\n云溪市粮食丰收。", False),
+        ("chinanews_2023", "event"): Document(f"马拉松开跑了。{report}", True),
+        ("chinanews_2023", "event reprint"): Document(f"另一家报纸说。{report}", True),
     }
     labels = []
     for (source, doc), split, start in zip(documents, SPLITS, (0, 6, 0), strict=False):
@@ -123,6 +126,7 @@ def news(monkeypatch):
         labels.append({**place, "sha1": sha1[:12], "split": split, "spans": [[0, 3, "X"]]})
     Path("assets").mkdir()
     sportsner.LABELS.write_text("\n".join(map(json.dumps, labels)))
+    sportsner.EVENT_ARTICLES.write_text("event\n")
     monkeypatch.setattr(sportsner, "read_documents", lambda downloads: documents)
     return documents
 
