@@ -17,7 +17,7 @@ from ..progress import progress
 from ..tables import read_table
 from .news_text import Document, Key, read_documents
 from .overlap import HeldOut
-from .sportsner import EVENT_ARTICLES, LABELS, LONG_SENTENCE, event_texts
+from .sportsner import LABELS, LONG_SENTENCE, check_assets, event_texts
 
 SOURCES = ("tencent_2015", "topics", "chinanews_2023")
 
@@ -49,8 +49,7 @@ class PublicNews(NamedTuple):
 
 
 def read_public(downloads: Path) -> PublicNews:
-    if not (LABELS.is_file() and EVENT_ARTICLES.is_file()):
-        raise InputError("no such file; run the workflow in the project's folder", LABELS)
+    check_assets()
     if not (downloads / "topics").is_dir():
         raise InputError("the public news is not here; run the step fetch", downloads)
     documents = read_documents(downloads)

@@ -36,14 +36,12 @@ class Placed(NamedTuple):
 
 def rebuild(downloads: Path) -> tuple[dict[str, list[Sentence]], dict[str, list[str]]]:
     """Return the three splits, and the lines of each text file that goes with them."""
-    for path in (LABELS, EVENT_ARTICLES):
-        if not path.is_file():
-            raise InputError("no such file; run the workflow in the project's folder", path)
+    check_assets()
     documents = read_documents(downloads)
     placed = _place_labels(documents)
     splits = {split: [item.sentence for item in items] for split, items in placed.items()}
     held_out = HeldOut(sentence.text for sentence in splits["dev"] + splits["test"])
-    free = list(_free_documents(documents, placed["dev"] + placed["test"], held_out))
+    free = list(_free_documents(documents, placed["dev"] + placed["test"]))
     training = [s.text for s in splits["train"] if not held_out.found_in(s.text)]
     return splits, {
         "unlabelled.txt": _paragraphs([*training, *(f"{d.title}\n{d.text}" for d in free)]),
@@ -51,6 +49,12 @@ def rebuild(downloads: Path) -> tuple[dict[str, list[Sentence]], dict[str, list[
         "dev_articles.jsonl": list(_articles(placed["dev"], documents)),
         "test_articles.jsonl": list(_articles(placed["test"], documents)),
     }
+
+
+def check_assets() -> None:
+    for path in (LABELS, EVENT_ARTICLES):
+        if not path.is_file():
+            raise InputError("no such file; run the workflow in the project's folder", path)
 
 
 def event_texts(documents: dict[Key, Document]) -> list[str]:
@@ -76,20 +80,18 @@ def _place_labels(documents: dict[Key, Document]) -> dict[str, list[Placed]]:
     return placed
 
 
-def _free_documents(
-    documents: dict[Key, Document], scored: list[Placed], held_out: HeldOut
-) -> Iterator[Document]:
+def _free_documents(documents: dict[Key, Document], scored: list[Placed]) -> Iterator[Document]:
     """The documents that may be learned from: no score, here or of `cgcn news`, uses them."""
     barred = {item.key for item in scored}
     barred |= {key for key in documents if key[0] == "tencent_2015" and "/test/" in key[1]}
     events = event_texts(documents)
     barred_texts = {documents[key].text for key in barred} | set(events)
-    reprinted = HeldOut(sentence for text in events for sentence in LONG_SENTENCE.findall(text))
+    sentences = [item.sentence.text for item in scored]
+    sentences += [sentence for text in events for sentence in LONG_SENTENCE.findall(text)]
+    held_out = HeldOut(sentences)
     for document in progress(dict.fromkeys(documents.values()), "Sifting", unit="documents"):
         whole = f"{document.title}\n{document.text}"
-        if document.text not in barred_texts and not (
-            held_out.found_in(whole) or reprinted.found_in(whole)
-        ):
+        if document.text not in barred_texts and not held_out.found_in(whole):
             yield document
 
 
