@@ -17,7 +17,7 @@ vars:
   seed: 0
   gpu_id: -1
   version: "0.1.0"
-  # For distil: a file or folder of text without labels, and the model that labels it
+  # For distil: a file or folder of text without labels, and the large teacher that scores it
   unlabelled: "assets/unlabelled"
   teacher_config: "configs/teacher.cfg"
   teacher_epochs: 0
@@ -32,7 +32,9 @@ directories: ["assets", "configs", "corpus", "vectors", "training", "metrics", "
 
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
-  distil: [fetch, convert, vectors, gather, train-teacher, teach, train-student, evaluate, package]
+  distil:
+    [fetch, convert, vectors, gather, train-teacher, train-small-teacher, teach, train-student,
+     evaluate, package]
   screen: [screen-prepare, screen-train, screen-evaluate]
 
 commands:
@@ -98,25 +100,40 @@ commands:
       - "vectors/${vars.corpus}/words.bin"
     outputs: ["training/${vars.corpus}.teacher/model-best"]
 
+  - name: train-small-teacher
+    help: "Train a second teacher, of the student's own kind, on the corpus"
+    script:
+      - >-
+        python -m spacy_cgcn.workflow train-small-teacher ${vars.corpus} --config "${vars.config}"
+        --epochs ${vars.teacher_epochs} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - "${vars.config}"
+      - "corpus/${vars.corpus}/train.spacy"
+      - "corpus/${vars.corpus}/dev.spacy"
+      - "vectors/${vars.corpus}/characters.bin"
+      - "vectors/${vars.corpus}/words.bin"
+    outputs: ["training/${vars.corpus}.small_teacher/model-best"]
+
   - name: teach
-    help: "Have the teacher label the gathered sentences"
+    help: "Have both teachers score the gathered sentences"
     script:
       - python -m spacy_cgcn.workflow teach ${vars.corpus} --gpu-id ${vars.gpu_id}
     deps:
       - "training/${vars.corpus}.teacher/model-best"
+      - "training/${vars.corpus}.small_teacher/model-best"
       - "corpus/${vars.corpus}/gathered.txt"
-      - "corpus/${vars.corpus}/train.spacy"
-    outputs: ["corpus/${vars.corpus}/student.spacy"]
+    outputs: ["corpus/${vars.corpus}/lessons.safetensors"]
 
   - name: train-student
-    help: "Train the tagger on the corpus and on the teacher's labels"
+    help: "Train the tagger on the corpus and on the teachers' scores"
     script:
       - >-
         python -m spacy_cgcn.workflow train-student ${vars.corpus} --config "${vars.config}"
         --epochs ${vars.epochs} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - "${vars.config}"
-      - "corpus/${vars.corpus}/student.spacy"
+      - "corpus/${vars.corpus}/lessons.safetensors"
+      - "corpus/${vars.corpus}/train.spacy"
       - "corpus/${vars.corpus}/dev.spacy"
       - "vectors/${vars.corpus}/characters.bin"
       - "vectors/${vars.corpus}/words.bin"

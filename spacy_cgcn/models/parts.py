@@ -17,7 +17,7 @@ from ..features.graph import nearest_graph, random_graph, threshold_graph
 from ..features.inventory import Inventory
 from ..features.segmentation import N_WORD_TAGS
 from ..nn.adversarial import Discriminator
-from ..nn.embeddings import Embedder, LexiconWords, Lookup, WordVector
+from ..nn.embeddings import HIDDEN_IDS, Embedder, LexiconWords, Lookup, WordVector
 from ..nn.encoders import LSTM, BiLSTM, Convolution, Encoder, Positions, SelfAttention, Window
 from ..nn.gcn import CharGCN
 
@@ -60,9 +60,11 @@ class BigramPart:
     width: int
     min_count: int
     limit: int
+    hide: float
 
     def build(self, inventory: Inventory) -> Embedder:
-        return Lookup("bigram", n_ids=len(inventory.bigrams) + 1, width=self.width, scale=0.05)
+        n_ids = len(inventory.bigrams) + 1
+        return Lookup("bigram", n_ids=n_ids, width=self.width, scale=0.05, hide=self.hide)
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class WordPart:
     vector_width: int
     limit: int
     lexicon_width: int | None
+    hide: float = HIDDEN_IDS
 
     def build(self, inventory: Inventory) -> Embedder:
         if self.lexicon_width is None:
@@ -86,6 +89,7 @@ class WordPart:
             word_lengths=torch.tensor([0, *map(len, inventory.words)]),
             vector_width=inventory.word_width,
             width=self.lexicon_width,
+            hide=self.hide,
         )
 
 
@@ -93,6 +97,12 @@ def _require(minimum: int, **settings: float) -> None:
     for name, value in settings.items():
         if value < minimum:
             raise InputError(f"the model's setting {name} is {value}; make it {minimum} or more")
+
+
+def _share(hide: float) -> float:
+    if not 0 <= hide < 1:
+        raise InputError(f"the model's setting hide is {hide}; make it 0 or more, and under 1")
+    return hide
 
 
 @registry.layers("spacy_cgcn.NearestGraph.v1")
@@ -147,9 +157,11 @@ def build_transformer(
 
 
 @registry.layers("spacy_cgcn.Bigrams.v1")
-def build_bigrams(width: int = 32, min_count: int = 2, limit: int = 40_000) -> BigramPart:
+def build_bigrams(
+    width: int = 32, min_count: int = 2, limit: int = 40_000, hide: float = HIDDEN_IDS
+) -> BigramPart:
     _require(1, width=width, min_count=min_count, limit=limit)
-    return BigramPart(width, min_count, limit)
+    return BigramPart(width, min_count, limit, _share(hide))
 
 
 @registry.layers("spacy_cgcn.WordTags.v1")
@@ -165,9 +177,11 @@ def build_word_vector(vector_width: int = 150, limit: int = 100_000) -> WordPart
 
 
 @registry.layers("spacy_cgcn.LexiconWords.v1")
-def build_lexicon_words(width: int = 64, vector_width: int = 48, limit: int = 100_000) -> WordPart:
+def build_lexicon_words(
+    width: int = 64, vector_width: int = 48, limit: int = 100_000, hide: float = HIDDEN_IDS
+) -> WordPart:
     _require(1, width=width, vector_width=vector_width, limit=limit)
-    return WordPart(vector_width, limit, lexicon_width=width)
+    return WordPart(vector_width, limit, lexicon_width=width, hide=_share(hide))
 
 
 @registry.layers("spacy_cgcn.BiLSTM.v1")

@@ -44,21 +44,21 @@ class Predictor:
     def _with_torch(self, features: Features, passages: Passages) -> Entities:
         _avoid_forked_thread_pool()
         network, found = self._network, []
-        for starts, ids, mask, permissions in padded(features, passages, network):
+        for positions, ids, mask, permissions in padded(features, passages, network):
             embedded = [
                 torch.stack([table[ids[name]] for name, table in tables.items()]).sum(0)
                 for tables in self._tables
             ]
             decoded = network.crf.entities(network.score(embedded, mask), mask, permissions)
             rows, *fields = (field.cpu().numpy() for field in decoded)
-            found.append(Entities(*fields).shifted(starts[rows]))
+            found.append(Entities(*fields).shifted(positions[rows, 0]))
         return Entities.concatenate(found).in_order()
 
 
 def padded(
     features: Features, passages: Passages, network: Tagger
 ) -> Iterator[tuple[np.ndarray, dict[str, Tensor], Tensor, Tensor]]:
-    """Batches as tensors: starts (batch,), then features, mask, marks (batch, time)."""
+    """Batches: positions in the text, then tensors of features, mask, marks; all (batch, time)."""
     device = network.output.weight.device
     for positions, mask in passages.padded_batches(_BATCH_CELLS):
         tensors = {
@@ -66,7 +66,7 @@ def padded(
             for name, ids in {**features, "marks": passages.marks}.items()
         }
         marks = tensors.pop("marks")
-        yield positions[:, 0], tensors, torch.as_tensor(mask, device=device), marks
+        yield positions, tensors, torch.as_tensor(mask, device=device), marks
 
 
 def _avoid_forked_thread_pool() -> None:

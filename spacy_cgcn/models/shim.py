@@ -15,6 +15,7 @@ from ..nn.adversarial import ENTITIES, WORDS, AdversarialTagger
 from ..nn.tagger import Tagger
 from . import storage
 from .blueprint import Blueprint
+from .lessons import Lessons
 from .optimizer import FusedAdam, is_adam
 from .passages import Entities, Passages
 from .predictor import Predictor, padded
@@ -28,7 +29,9 @@ class TaggerShim(PyTorchShim):
         super().__init__(None)
         self.blueprint = blueprint
         self.inventory: Inventory
-        self.segmented: SegmentedText | None = None  # Training text, so never saved
+        # Training text, so never saved
+        self.segmented: SegmentedText | None = None
+        self.taught: tuple[Lessons, Iterator[Passages]] | None = None
         self._adam: FusedAdam | None = None
         self._predictor: Predictor | None = None  # Dropped whenever the weights change
 
@@ -50,6 +53,8 @@ class TaggerShim(PyTorchShim):
         self._predictor = None
 
     def grow(self, *, labels: Sequence[str] = (), characters: str = "") -> None:
+        if labels and self.taught:
+            raise InputError(f"the lessons lack the label {labels[0]}; train their teachers on it")
         if labels or characters:
             grown = self.blueprint.grow(
                 self.inventory, self.network, labels=labels, characters=characters
@@ -69,15 +74,40 @@ class TaggerShim(PyTorchShim):
         predictor = self._predictor = self._predictor or Predictor(self.network)
         return predictor(self.inventory.encode(passages.text, self.network.reads), passages)
 
+    @torch.no_grad()
+    def score_tags(self, passages: Passages) -> np.ndarray:
+        """What the CRF is given: (characters, tags), with zeros at the line breaks."""
+        network = self.network.eval()
+        features = self.inventory.encode(passages.text, network.reads)
+        scores = np.zeros((len(passages.text), network.crf.num_tags), np.float32)
+        for positions, ids, mask, _ in padded(features, passages, network):
+            scores[positions[mask.cpu().numpy()]] = network(ids, mask)[mask].cpu().numpy()
+        return scores
+
     def accumulate_gradient(self, passages: Passages, dropout: float) -> float:
         """Backpropagate the mean loss per passage, and return the summed loss."""
         network = self.network.train()
+        if self.taught:
+            lessons, batches = self.taught
+            self._backpropagate(partial(self._lesson_loss, lessons), next(batches), dropout)
         if self.segmented is None:
             return self._backpropagate(network.loss, passages, dropout)
         assert isinstance(network, AdversarialTagger)
         words = self.segmented.sample(passages, self.blueprint.segmentation_ratio)
         self._backpropagate(partial(network.task_loss, task=WORDS), words, dropout)
         return self._backpropagate(partial(network.task_loss, task=ENTITIES), passages, dropout)
+
+    def _lesson_loss(
+        self,
+        lessons: Lessons,
+        features: dict[str, torch.Tensor],
+        mask: torch.Tensor,
+        rows: torch.Tensor,
+        dropout: float,
+    ) -> torch.Tensor:
+        emissions = self.network(features, mask, dropout)
+        scores = lessons.scores[rows.cpu()].to(emissions)
+        return self.network.crf.divergence(emissions, mask, lessons.crf.to(mask.device), scores)
 
     def _backpropagate(
         self, get_loss: Callable[..., torch.Tensor], passages: Passages, dropout: float

@@ -9,6 +9,9 @@ from torch import Tensor
 from . import tags as scheme
 from .lattice import Lattice, LogPartition, Moves, best_path
 
+# Above 1, a student also learns which wrong answers its teacher finds the least wrong.
+TEMPERATURE = 2.0
+
 
 class Decoded(NamedTuple):
     """Entities in reading order; every field has shape (entities,)."""
@@ -50,6 +53,28 @@ class EntityCRF(torchcrf.CRF):
         agrees = unknown[..., None] | (gold[..., None] == torch.arange(self.num_tags).to(gold))
         agreeing = self.log_partition(emissions.where(agrees, -torch.inf), mask)
         return (self.log_partition(emissions, mask) - agreeing).sum()
+
+    def divergence(
+        self, emissions: Tensor, mask: Tensor, teacher: "EntityCRF", teacher_emissions: Tensor
+    ) -> Tensor:
+        """The summed KL divergence from a teacher's distribution over paths to this one's.
+
+        Both are softened by a temperature, whose square keeps the gradient's size as it was.
+        """
+        own, wanted = (Moves(*(m / TEMPERATURE for m in crf.moves())) for crf in (self, teacher))
+        lattice = Lattice(teacher_emissions / TEMPERATURE, mask, wanted)
+        tags = lattice.marginals()  # (time, batch, tags)
+        moves = lattice.move_counts(emissions.new_ones(len(mask)))  # (from, to)
+        first, last = tags[0].sum(0), tags[lattice.last_steps].sum(0)
+        # By how much the teacher's paths score higher there than here, on average
+        lead = (
+            (tags.transpose(0, 1) * (teacher_emissions - emissions)).sum()
+            + (moves * (teacher.transitions - self.transitions)).sum()
+            + (first * (teacher.start_transitions - self.start_transitions)).sum()
+            + (last * (teacher.end_transitions - self.end_transitions)).sum()
+        )
+        sums = LogPartition.apply(emissions / TEMPERATURE, mask, *own) - lattice.log_partition
+        return TEMPERATURE**2 * sums.sum() + TEMPERATURE * lead
 
     def log_partition(self, emissions: Tensor, mask: Tensor) -> Tensor:
         return LogPartition.apply(emissions, mask, *self.moves())

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 # Share of ids that training hides, so that the row for unknown ids is learned too.
-_HIDDEN_IDS = 0.05
+HIDDEN_IDS = 0.05
 
 
 class Embedder(nn.Module):
@@ -14,6 +14,7 @@ class Embedder(nn.Module):
 
     width: int
     reads: tuple[str, ...]
+    hide = HIDDEN_IDS
 
     def tables(self) -> dict[str, Tensor]:
         """Per feature read, a table (ids, width). In prediction the output is their rows' sum."""
@@ -25,15 +26,17 @@ class Embedder(nn.Module):
     def hide_some(self, ids: Tensor) -> Tensor:
         if not self.training:
             return ids
-        return ids * (torch.rand(ids.shape, device=ids.device) >= _HIDDEN_IDS)
+        return ids * (torch.rand(ids.shape, device=ids.device) >= self.hide)
 
 
 class Lookup(Embedder):
     """A learned vector for each id of one feature."""
 
-    def __init__(self, feature: str, *, n_ids: int, width: int, scale: float) -> None:
+    def __init__(
+        self, feature: str, *, n_ids: int, width: int, scale: float, hide: float = HIDDEN_IDS
+    ) -> None:
         super().__init__()
-        self.width, self.reads = width, (feature,)
+        self.width, self.reads, self.hide = width, (feature,), hide
         self.table = nn.Parameter(torch.randn(n_ids, width) * scale)
 
     def forward(self, features: Mapping[str, Tensor]) -> Tensor:
@@ -69,8 +72,11 @@ class LexiconWords(Embedder):
     vectors: Tensor
     lengths: Tensor
 
-    def __init__(self, *, word_lengths: Tensor, vector_width: int, width: int) -> None:
+    def __init__(
+        self, *, word_lengths: Tensor, vector_width: int, width: int, hide: float = HIDDEN_IDS
+    ) -> None:
         super().__init__()
+        self.hide = hide
         self.width, self.reads = width, ("word", "word_starting", "word_ending")
         self.register_buffer("vectors", torch.zeros(len(word_lengths), vector_width))
         self.register_buffer("lengths", word_lengths.clamp(max=7), persistent=False)

@@ -7,8 +7,12 @@ from typing import TypeVar
 
 from spacy.util import minibatch, registry
 
+from ..models.lessons import Lessons
+from ..models.passages import Passages
+
 Item = TypeVar("Item", bound=Sized)
 
+LESSON_CHARACTERS = 2800  # Of a step: twice the default batch of labelled text
 _EXAMPLES_SORTED_AT_ONCE = 4096
 
 
@@ -30,3 +34,11 @@ def batch_by_length(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
             tokens += len(item)
         random.shuffle(batches)
         yield from batches
+
+
+def lesson_batches(lessons: Lessons) -> Iterator[Passages]:
+    """Epoch after epoch, without end."""
+    sentences = lessons.sentences()
+    while True:
+        random.shuffle(sentences)
+        yield from map(lessons.passages, batch_by_length(sentences, LESSON_CHARACTERS))

@@ -16,9 +16,11 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..errors import InputError
 from ..files import staged
+from ..models.lessons import Lessons
 from ..models.passages import Entities
 from ..models.shim import TaggerShim
 from . import gold, saving, seeds
+from .batching import lesson_batches
 from .docs import DocBatch, register_confidence
 from .scoring import score_entities
 from .second_task import read_segmented
@@ -104,11 +106,13 @@ class EntityTagger(TrainablePipe):
         char_vectors: str | Path | None = None,
         word_vectors: str | Path | None = None,
         segmentation: str | Path | None = None,
+        lessons: str | Path | None = None,
     ) -> None:
         """Build a new network for these examples.
 
         Vectors come from a Word2vec file, from the built-in pipeline ("builtin"), or by default
-        from Word2vec on the examples' text. `segmentation` is the file for a model's second task.
+        from Word2vec on the examples' text. `segmentation` is the file for a model's second task,
+        and `lessons` that of teachers' scores; each update then takes a batch of it too.
         """
         validate_get_examples(get_examples, "EntityTagger.initialize")
         lines, unaligned = [], []
@@ -128,6 +132,17 @@ class EntityTagger(TrainablePipe):
         segmented = read_segmented(segmentation) if blueprint.segmentation_ratio else None
         self._shim.segmented = segmented
         lines += segmented.texts if segmented else []
+        self._shim.taught = None
+        if lessons:
+            taught = Lessons.load(Path(lessons))
+            if taught.labels != self.labels:
+                theirs = ", ".join(taught.labels)
+                remedy = "train the teachers on this corpus"
+                raise InputError(
+                    f"its labels are not the tagger's, but {theirs}; {remedy}", lessons
+                )
+            self._shim.taught = taught, lesson_batches(taught)
+            lines += taught.text.split("\n")[:-1]
         self._shim.install(*blueprint.start(lines, self.labels, characters, words))
 
     def update(

@@ -11,11 +11,11 @@ from ..pretrained import SPORTS
 from .fetch import fetch
 from .inputs import record_inputs
 from .packaging import check_name, copy_with_card, make_wheel
-from .prepare import STUDENT_EXAMPLES, prepare, source_folder
+from .prepare import prepare, source_folder
 from .sources import DOWNLOADS
 
 _BERT = "hub:google-bert/bert-base-chinese"
-_TEACHER = ".teacher"
+_TEACHER, _SMALL_TEACHER = ".teacher", ".small_teacher"
 
 
 def _fetch(args: argparse.Namespace) -> None:
@@ -44,7 +44,7 @@ def _vectors(args: argparse.Namespace) -> None:
     )
 
 
-def _train(args: argparse.Namespace, examples: str = "train.spacy", suffix: str = "") -> None:
+def _train(args: argparse.Namespace, suffix: str = "", taught: bool = False) -> None:
     from .training import train
 
     train(
@@ -55,23 +55,23 @@ def _train(args: argparse.Namespace, examples: str = "train.spacy", suffix: str 
         epochs=args.epochs,
         seed=args.seed,
         gpu_id=args.gpu_id,
-        examples=examples,
+        taught=taught,
     )
 
 
 def _gather(args: argparse.Namespace) -> None:
-    from .distillation import gather
+    from .gathering import gather
 
     gather(args.unlabelled, Path("corpus", args.corpus))
 
 
 def _teach(args: argparse.Namespace) -> None:
-    from ..pipeline.loading import load_pipeline, use_gpu
-    from .distillation import teach
+    from ..pipeline.loading import use_gpu
+    from .teaching import teach
 
     use_gpu(args.gpu_id)
-    teacher = load_pipeline(Path("training", args.corpus + _TEACHER, "model-best"))
-    teach(teacher, Path("corpus", args.corpus))
+    names = (args.corpus + suffix for suffix in (_TEACHER, _SMALL_TEACHER))
+    teach([Path("training", name, "model-best") for name in names], Path("corpus", args.corpus))
 
 
 def _package(args: argparse.Namespace) -> None:
@@ -98,8 +98,9 @@ STEPS: dict[str, Callable[[argparse.Namespace], None]] = {
     "train": _train,
     "gather": _gather,
     "train-teacher": partial(_train, suffix=_TEACHER),
+    "train-small-teacher": partial(_train, suffix=_SMALL_TEACHER),
     "teach": _teach,
-    "train-student": partial(_train, examples=STUDENT_EXAMPLES),
+    "train-student": partial(_train, taught=True),
     "package": _package,
     "bundle": _bundle,
 }

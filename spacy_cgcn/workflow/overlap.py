@@ -3,10 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from ..features.alphabet import fold
+
+_SENTENCE_END = re.compile(r"[。！？!?\n]")
+# A shorter sentence, such as 谢谢, turns up inside others by chance.
+_SHORTEST_QUOTATION = 6
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _TABLE_BITS = 24
 _LONGEST_PREFIX = 6
@@ -45,6 +50,23 @@ class HeldOut:
         for shift in range(self._width):
             hashes = (hashes + codes[shift : shift + len(hashes)]) * np.uint32(0x9E3779B1)
         return hashes >> (32 - _TABLE_BITS)
+
+
+class ScoredText:
+    """Dev and test text, to keep out of any other text that a model learns from."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._sentences = {sentence for text in texts for sentence in _sentence_letters(text)}
+        self._telling = HeldOut(s for s in self._sentences if len(s) >= _SHORTEST_QUOTATION)
+
+    def quoted_in(self, text: str) -> bool:
+        """Whatever the script. A short sentence counts only where it is a whole sentence too."""
+        shared = not self._sentences.isdisjoint(_sentence_letters(text))
+        return shared or self._telling.found_in(fold(text))
+
+
+def _sentence_letters(text: str) -> Iterator[str]:
+    return filter(None, map(letters_of, _SENTENCE_END.split(fold(text))))
 
 
 def letters_of(text: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from ..errors import InputError
 from ..evaluation import evaluate
 from ..files import read_text, staged
-from .prepare import STUDENT_EXAMPLES, description
+from .prepare import description
 
 _ADVERSARIAL = "spacy_cgcn.Adversarial.v1"
 _TRANSFORMER = "spacy_cgcn.Transformer.v1"
@@ -91,13 +91,14 @@ def _outside_knowledge(config: dict[str, Any], transformer: str | None) -> list[
     ]
     if transformer:
         lines = [f"It holds the weights of {transformer}, whose licence applies to them."]
-    if any(part.get("segmentation") for part in config["initialize"]["components"].values()):
+    given = config["initialize"]["components"].values()
+    if any(part.get("segmentation") for part in given):
         lines += [
             "It also learned word segmentation: unless the trainer gave other text, from People's",
             "Daily of January 1998, segmented at Peking University.",
         ]
-    if Path(config["paths"].get("train") or "").name == STUDENT_EXAMPLES:
-        lines.append("It also learned from further text that a teacher model labelled.")
+    if any(part.get("lessons") for part in given):
+        lines.append("It also learned from further text that teacher models scored.")
     return lines
 
 

@@ -13,9 +13,9 @@ from .own import read_own
 from .public import SPLITS, Splits
 from .sources import SOURCES
 
-__all__ = ["STUDENT_EXAMPLES", "description", "prepare", "source_folder"]
+__all__ = ["LESSONS", "description", "prepare", "source_folder"]
 
-STUDENT_EXAMPLES = "student.spacy"
+LESSONS = "lessons.safetensors"
 
 _COLUMN_CORPORA = {"resume": public.resume, "msra": public.msra, "weibo": public.weibo}
 _DESCRIPTIONS = {

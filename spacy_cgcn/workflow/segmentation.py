@@ -1,20 +1,15 @@
 """The public text for a tagger's second task, without what the entities are scored on."""
 
-import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..corpus.corpus import say
 from ..corpus.read import read_quietly
 from ..files import staged
 from .fetch import fetch
-from .overlap import HeldOut, letters_of
+from .overlap import ScoredText
 from .sources import SOURCES
-
-_SENTENCE_END = re.compile(r"[。！？!?\n]")
-# A shorter sentence, such as 谢谢, is a reprint only where it is a whole sentence too.
-_TELLING_LETTERS = 8
 
 
 def prepare_segmentation(downloads: Path, corpus: Path) -> Path:
@@ -22,28 +17,14 @@ def prepare_segmentation(downloads: Path, corpus: Path) -> Path:
     fetch("segmentation", downloads)
     paragraphs = list(_paragraphs(downloads / SOURCES["segmentation"][0].path))
     splits = [path for name in ("dev", "test") if (path := corpus / f"{name}.spacy").is_file()]
-    kept = apart_from((line.text for path in splits for line in read_quietly(path)), paragraphs)
+    scored = ScoredText(line.text for path in splits for line in read_quietly(path))
+    kept = [paragraph for paragraph in paragraphs if not scored.quoted_in(paragraph)]
     output = corpus / "segmentation.txt"
     with staged(output) as draft:
         draft.write_bytes("".join(f"{paragraph}\n" for paragraph in kept).encode())
     left_out = len(paragraphs) - len(kept)
     say(f"{output}: {len(kept):,} paragraphs; {left_out:,} more hold a dev or test sentence")
     return output
-
-
-def apart_from(texts: Iterable[str], paragraphs: Iterable[str]) -> list[str]:
-    """The paragraphs that have no sentence of `texts`."""
-    taken = {sentence for text in texts for sentence in _sentences(text)}
-    telling = HeldOut(sentence for sentence in taken if len(sentence) >= _TELLING_LETTERS)
-    return [
-        paragraph
-        for paragraph in paragraphs
-        if taken.isdisjoint(_sentences(paragraph)) and not telling.found_in(paragraph)
-    ]
-
-
-def _sentences(text: str) -> Iterator[str]:
-    return filter(None, map(letters_of, _SENTENCE_END.split(text)))
 
 
 def _paragraphs(archive: Path) -> Iterator[str]:

@@ -24,6 +24,9 @@ EVENT_ARTICLES = Path("assets/event_articles.txt")
 LONG_SENTENCE = re.compile(r"[^。！？\n]{30,}")
 _SENTENCE = re.compile(r"[^。！？]+[。！？]*[”’」』）]*")
 _SHORTEST_SENTENCE = 5
+_SPORTING_WORD = re.compile(
+    "赛|棋|体育|运动|健身|冠军|选手|教练|俱乐部|马拉松|[奥亚]运|[足篮排网]球|球[队员迷星场]"
+)
 
 
 class Placed(NamedTuple):
@@ -101,14 +104,21 @@ def _paragraphs(texts: Iterable[str]) -> list[str]:
 
 
 def _unlabelled_sports(documents: list[Document], labelled: list[Sentence]) -> list[str]:
-    paragraphs = _paragraphs(f"{d.title}\n{d.text}" for d in documents if d.sports)
-    sentences = _paragraphs(s for paragraph in paragraphs for s in _SENTENCE.findall(paragraph))
+    """The sports sections, then the sentences of other sections that have a sporting word."""
+    sports = _sentences(document for document in documents if document.sports)
+    others = _sentences(document for document in documents if not document.sports)
+    sentences = _paragraphs([*sports, *filter(_SPORTING_WORD.search, others)])
     has_labels = HeldOut(sentence.text for sentence in labelled)
     return [
         sentence
         for sentence in sentences
         if len(fold(sentence)) >= _SHORTEST_SENTENCE and not has_labels.found_in(sentence)
     ]
+
+
+def _sentences(documents: Iterable[Document]) -> Iterator[str]:
+    for paragraph in _paragraphs(f"{d.title}\n{d.text}" for d in documents):
+        yield from _SENTENCE.findall(paragraph)
 
 
 def _articles(placed: list[Placed], documents: dict[Key, Document]) -> Iterator[str]:

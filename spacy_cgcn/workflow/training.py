@@ -8,7 +8,10 @@ import spacy
 from spacy.tokens import DocBin
 
 from ..errors import InputError
+from ..models.lessons import Lessons
+from ..pipeline.batching import LESSON_CHARACTERS
 from ..pipeline.component import EntityTagger
+from .prepare import LESSONS
 from .resuming import finish, train_resumably
 from .segmentation import prepare_segmentation
 from .sources import DOWNLOADS
@@ -27,17 +30,18 @@ def train(
     epochs: int,
     seed: int,
     gpu_id: int,
-    examples: str = "train.spacy",
+    taught: bool = False,
 ) -> None:
     """Train into `output`; a run that was stopped goes on from its checkpoint beside it.
 
     `epochs` 0 picks a number. A config whose max_steps is 0 keeps its own rule for stopping.
+    A `taught` tagger learns from the teachers' lessons too.
     """
-    for path in (config, corpus / examples, corpus / "dev.spacy"):
+    for path in (config, corpus / "train.spacy", corpus / "dev.spacy"):
         if not path.is_file():
             raise InputError("no such file; check the path, or run the earlier steps", path)
     overrides: dict[str, Any] = {
-        "paths.train": (corpus / examples).as_posix(),
+        "paths.train": (corpus / "train.spacy").as_posix(),
         "paths.dev": (corpus / "dev.spacy").as_posix(),
         "paths.char_vectors": (vectors / "characters.bin").as_posix(),
         "paths.word_vectors": (vectors / "words.bin").as_posix(),
@@ -45,8 +49,15 @@ def train(
     }
     whole = spacy.util.load_config(config)
     settings = whole["training"]
-    characters = sum(map(len, DocBin().from_disk(corpus / examples).tokens))
-    overrides |= _schedule(settings, math.ceil(characters / settings["batcher"]["size"]), epochs)
+    characters = sum(map(len, DocBin().from_disk(corpus / "train.spacy").tokens))
+    epoch_steps = characters / settings["batcher"]["size"]
+    if taught:
+        path = corpus / LESSONS
+        epoch_steps = max(epoch_steps, len(Lessons.load(path).text) / LESSON_CHARACTERS)
+        # Also under [paths], whose files decide whether a stopped run is this one.
+        for key in ("paths.lessons", "initialize.components.cgcn_ner.lessons"):
+            overrides[key] = path.as_posix()
+    overrides |= _schedule(settings, math.ceil(epoch_steps), epochs)
     if whole.get("paths", {}).get("segmentation", "") is None:
         overrides["paths.segmentation"] = prepare_segmentation(DOWNLOADS, corpus).as_posix()
     running = train_resumably(config, output, gpu_id=gpu_id, overrides=overrides)

@@ -6,7 +6,7 @@ import torch
 import torchcrf
 
 from spacy_cgcn.nn import tags
-from spacy_cgcn.nn.crf import EntityCRF
+from spacy_cgcn.nn.crf import TEMPERATURE, EntityCRF
 
 NAMES = ["O", *(position + label for label in "xy" for position in "BMES")]
 LENGTHS = [4, 1, 3]
@@ -59,6 +59,25 @@ def test_loss_and_gradients_agree_with_enumeration(case, unknown_share):
         agree = ((paths == known) | (known == tags.UNKNOWN)).all(1)
         expected += scores.logsumexp(0) - scores[agree].logsumexp(0)
     loss = crf.loss(emissions, gold, mask)
+    torch.testing.assert_close(loss, expected)
+    inputs = [emissions, *crf.parameters()]
+    torch.testing.assert_close(
+        torch.autograd.grad(loss, inputs), torch.autograd.grad(expected, inputs)
+    )
+
+
+def test_divergence_and_its_gradients_agree_with_enumeration(case):
+    crf, emissions, mask, listed, _ = case
+    teacher = EntityCRF(2).double().requires_grad_(False)
+    for weight in teacher.parameters():
+        weight.normal_()
+    taught = 2 * torch.randn_like(emissions)
+    expected = 0
+    for row, length, (_, scores) in zip(taught, LENGTHS, listed, strict=True):
+        wanted = (enumerate_paths(teacher, row[:length])[1] / TEMPERATURE).log_softmax(0)
+        own = (scores / TEMPERATURE).log_softmax(0)
+        expected += TEMPERATURE**2 * (wanted.exp() * (wanted - own)).sum()
+    loss = crf.divergence(emissions, mask, teacher, taught)
     torch.testing.assert_close(loss, expected)
     inputs = [emissions, *crf.parameters()]
     torch.testing.assert_close(

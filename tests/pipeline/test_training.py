@@ -56,6 +56,16 @@ def test_dropout_from_the_training_config_takes_effect():
     assert heavy > 3 * light
 
 
+@pytest.mark.parametrize("part", ["bigrams", "words"])
+def test_ids_are_hidden_at_the_configured_rate_in_training_alone(part):
+    model = {part: toy.SMALL_MODEL[part] | {"hide": 0.4}}
+    embedder, ids = network(toy.trained(steps=0, model=model)).embedders[part], torch.ones(9999)
+    assert embedder.train().hide_some(ids).mean() == pytest.approx(0.6, abs=0.03)
+    assert embedder.eval().hide_some(ids).all()
+    with pytest.raises(ValueError, match="hide is 1"):
+        toy.blank({part: {"hide": 1.0}})
+
+
 @pytest.mark.parametrize("decoupled", [True, False])
 def test_l2_shrinks_the_weights(decoupled):
     sizes = []

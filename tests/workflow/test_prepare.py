@@ -115,7 +115,9 @@ def news(monkeypatch):
         ("chinanews_2023", "test"): Document("林远舟宣布退役。", True),
         ("chinanews_2023", "reprint"): Document("转载的文章。\n云溪队 客场告负！", True),
         ("chinanews_2017", "0"): Document("青岚队主场获胜。决赛下周举行。", True),
-        ("chinanews_2023", "economy"): Document("云溪市粮食丰收。\n云溪市粮食丰收。", False),
+        ("chinanews_2023", "economy"): Document(
+            "云溪市粮食丰收。\n云溪市粮食丰收。\n村里建起了足球场。", False
+        ),
         ("chinanews_2023", "event"): Document(f"马拉松开跑了。{report}", True),
         ("chinanews_2023", "event reprint"): Document(f"另一家报纸说。{report}", True),
     }
@@ -138,8 +140,9 @@ def test_held_out_documents_and_their_reprints_stay_out_of_unlabelled_text(news)
         "青岚队主场获胜。",
         "青岚队主场获胜。决赛下周举行。",
         "云溪市粮食丰收。",
+        "村里建起了足球场。",
     ]
-    assert texts["unlabelled_sports.txt"] == ["决赛下周举行。"]
+    assert texts["unlabelled_sports.txt"] == ["决赛下周举行。", "村里建起了足球场。"]
     assert [json.loads(line) for line in texts["dev_articles.jsonl"]] == [
         {"text": "开头一句话。云溪队客场告负。", "sentences": [[6, 14]], "spans": [[6, 9, "X"]]}
     ]

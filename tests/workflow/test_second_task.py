@@ -13,7 +13,8 @@ from spacy_cgcn.corpus.docbin import write_docbin
 from spacy_cgcn.corpus.sentence import Sentence, Span
 from spacy_cgcn.workflow import training
 from spacy_cgcn.workflow.__main__ import main as run_step
-from spacy_cgcn.workflow.segmentation import apart_from, prepare_segmentation
+from spacy_cgcn.workflow.overlap import ScoredText
+from spacy_cgcn.workflow.segmentation import prepare_segmentation
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 
@@ -22,7 +23,7 @@ def test_paragraphs_with_a_held_out_sentence_are_left_out():
     held_out = ["谢谢！青岚队以3比0战胜了赤焰队。", "松江"]
     reprints = ["昨天 ， 青岚队 以 ３ 比 ０ 战胜 了 赤焰队 之后 离开", "他 来 了 。 谢谢 。"]
     others = ["谢谢 松江 的 球迷 。", "青岚队 以 ３ 比 １ 战胜 了 赤焰队 。"]
-    assert apart_from(held_out, reprints + others) == others
+    assert list(filter(ScoredText(held_out).quoted_in, reprints + others)) == reprints
 
 
 def test_peoples_daily_becomes_spaced_words_without_dev_or_test(data_dir, tmp_path, monkeypatch):

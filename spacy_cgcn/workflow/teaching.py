@@ -1,0 +1,90 @@
+"""Have teachers score the gathered sentences, for a student to learn from."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from spacy.util import minibatch
+
+from ..corpus.corpus import say
+from ..errors import InputError
+from ..features.alphabet import fold
+from ..files import staged
+from ..models.lessons import Lessons
+from ..models.passages import Passages
+from ..models.shim import TaggerShim
+from ..nn.crf import EntityCRF
+from ..pipeline.component import EntityTagger
+from ..pipeline.loading import load_pipeline
+from ..pipeline.windows import WINDOW
+from ..progress import progress
+from .gathering import GATHERED
+from .prepare import LESSONS
+
+_SCORES = "scores"
+_SENTENCES_PER_SHARD = 2000
+
+
+class _Teacher:
+    """Keeps each shard's scores on disk, so that a stopped run loses minutes, not hours."""
+
+    def __init__(self, shim: TaggerShim, folder: Path) -> None:
+        self.shim, self._folder = shim, folder
+        self._fingerprint = hashlib.sha256(shim.to_bytes()).digest()
+
+    def file_for(self, shard: Passages) -> Path:
+        digest = hashlib.sha256(self._fingerprint + shard.text.encode())
+        return self._folder / f"{digest.hexdigest()[:16]}.npy"
+
+    def score(self, shard: Passages) -> np.ndarray:
+        if not (path := self.file_for(shard)).is_file():
+            with staged(path) as draft:
+                np.save(draft, self.shim.score_tags(shard).astype(np.float16))
+        return np.load(path)
+
+
+def teach(folders: Sequence[Path], corpus: Path) -> None:
+    """Write the mean of the scores of the pipelines in `folders`, for tags and for moves."""
+    teachers = [_Teacher(_tagger_in(folder), corpus / _SCORES) for folder in folders]
+    labels = teachers[0].shim.inventory.labels
+    for teacher, folder in zip(teachers, folders, strict=True):
+        if teacher.shim.inventory.labels != labels:
+            raise InputError(f"has other labels than {folders[0]}; train both again", folder)
+    shards = list(_shards(corpus))
+    means = [
+        np.mean([teacher.score(shard) for teacher in teachers], axis=0)
+        for shard in progress(shards, "Scoring", unit="shards")
+    ]
+    text, scores = "".join(shard.text for shard in shards), torch.from_numpy(np.concatenate(means))
+    Lessons(labels, text, scores, _mean_crf(teachers)).save(corpus / LESSONS)
+    current = {teacher.file_for(shard) for teacher in teachers for shard in shards}
+    for outdated in set((corpus / _SCORES).glob("*.npy")) - current:
+        outdated.unlink()
+    say(f"{corpus / LESSONS}: {len(text):,} characters, scored by {len(teachers)} teachers")
+
+
+def _shards(corpus: Path) -> Iterator[Passages]:
+    if not (corpus / GATHERED).is_file():
+        raise InputError("no such file; run the gather step first", corpus / GATHERED)
+    lines = fold((corpus / GATHERED).read_bytes().decode()).split("\n")
+    pieces = (line[at : at + WINDOW] for line in lines for at in range(0, len(line), WINDOW))
+    for texts in minibatch(pieces, _SENTENCES_PER_SHARD):
+        yield Passages.join(texts, [np.zeros(len(text), np.int8) for text in texts])
+
+
+def _tagger_in(folder: Path) -> TaggerShim:
+    for _, pipe in load_pipeline(folder).pipeline:
+        if isinstance(pipe, EntityTagger):
+            return pipe.model.shims[0]
+    raise InputError("has no cgcn_ner component; train the teacher with one", folder)
+
+
+def _mean_crf(teachers: Sequence[_Teacher]) -> EntityCRF:
+    crf = EntityCRF(len(teachers[0].shim.inventory.labels))
+    states = [teacher.shim.network.crf.state_dict() for teacher in teachers]
+    crf.load_state_dict(
+        {name: torch.stack([state[name] for state in states]).mean(0) for name in states[0]}
+    )
+    return crf

@@ -1,0 +1,138 @@
+"""From unlabelled text, through teachers, to a student's wheel."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+import torch
+import toy
+import toy_adversarial
+
+from spacy_cgcn import InputError
+from spacy_cgcn.corpus.docbin import write_docbin
+from spacy_cgcn.corpus.sentence import Sentence, Span
+from spacy_cgcn.models.lessons import Lessons
+from spacy_cgcn.models.shim import TaggerShim
+from spacy_cgcn.pipeline.windows import WINDOW
+from spacy_cgcn.workflow import teaching
+
+ROOT = Path(__file__).parents[2]
+TEXTS = [toy.parse(marked)[0] for marked in toy.MARKED]
+
+
+@pytest.fixture(scope="module")
+def teachers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("teachers")
+    toy.trained().to_disk(folder / "first")
+    toy.trained(model={"encoder": {"hidden_width": 24}}).to_disk(folder / "second")
+    return [folder / "first", folder / "second"]
+
+
+def taught(corpus, teachers, texts=TEXTS):
+    (corpus / "gathered.txt").write_bytes("\n".join(texts).encode())
+    teaching.teach(teachers, corpus)
+    return Lessons.load(corpus / "lessons.safetensors")
+
+
+def student(lessons, *marked):
+    nlp = toy.blank()
+    examples = [toy.example(nlp, sentence) for sentence in marked]
+    nlp.config["initialize"]["components"] = {"cgcn_ner": {"lessons": lessons and str(lessons)}}
+    nlp.initialize(lambda: examples)
+    toy.update(nlp, examples, 40)
+    return nlp
+
+
+def test_lessons_hold_the_mean_of_the_teachers_scores(tmp_path, teachers):
+    first, second, both = (taught(tmp_path, t) for t in (teachers[:1], teachers[1:], teachers))
+    assert (first.scores - second.scores).abs().max() > 0.5
+    torch.testing.assert_close(both.scores, (first.scores + second.scores) / 2)
+    moves = (first.crf.transitions + second.crf.transitions) / 2
+    torch.testing.assert_close(both.crf.transitions, moves)
+
+
+def test_a_sentence_is_folded_and_cut_into_windows(tmp_path, teachers):
+    lessons = taught(tmp_path, teachers, ["雲溪市！", "雨" * (WINDOW + 1)])
+    pieces = [lessons.text[place.start : place.stop] for place in lessons.sentences()]
+    assert pieces == ["云溪市!", "雨" * WINDOW, "雨"]
+
+
+def test_a_stopped_run_scores_only_what_is_left(tmp_path, teachers, monkeypatch):
+    whole = taught(tmp_path, teachers)
+    monkeypatch.setattr(teaching, "_SENTENCES_PER_SHARD", 20)
+    score_tags, calls = TaggerShim.score_tags, []
+
+    def stopping(shim, passages):
+        calls.append(passages)
+        if len(calls) == 4:
+            raise KeyboardInterrupt
+        return score_tags(shim, passages)
+
+    monkeypatch.setattr(TaggerShim, "score_tags", stopping)
+    with pytest.raises(KeyboardInterrupt):
+        taught(tmp_path, teachers)
+    torch.testing.assert_close(taught(tmp_path, teachers).scores, whole.scores, atol=0.02, rtol=0)
+    assert len(calls) == 3 * 2 + 1
+    assert len(list((tmp_path / "scores").iterdir())) == 3 * 2
+
+
+def test_teachers_with_other_labels_are_refused(tmp_path, teachers):
+    toy.trained(labels={"LOC"}, steps=0).to_disk(tmp_path / "places")
+    with pytest.raises(InputError, match="places: has other labels"):
+        taught(tmp_path, [teachers[0], tmp_path / "places"])
+
+
+def test_a_student_learns_names_that_only_its_lessons_hold(tmp_path, teachers):
+    taught(tmp_path, teachers)
+    for lessons in (None, tmp_path / "lessons.safetensors"):
+        nlp = student(lessons, toy.MARKED[0])
+        found = [toy.ents(doc) for doc in nlp.pipe(TEXTS)]
+        assert (found == [toy.parse(marked)[1] for marked in toy.MARKED]) == bool(lessons)
+    with pytest.raises(InputError, match="lack the label PER"):
+        nlp.update([toy.example(nlp, "[林远舟|PER]来了")])
+    nlp.to_disk(tmp_path / "student")
+    (tmp_path / "lessons.safetensors").unlink()
+    assert [toy.ents(doc) for doc in spacy.load(tmp_path / "student").pipe(TEXTS)] == found
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("absent", "run the teach step first"),
+        ("gathered.txt", "not a file of lessons"),
+        ("weights", "not a file of lessons"),
+        ("lessons.safetensors", "but LOC, TEAM"),
+    ],
+)
+def test_lessons_that_do_not_fit_are_refused(tmp_path, teachers, name, message):
+    taught(tmp_path, teachers)
+    shutil.copy(teachers[0] / "cgcn_ner/model.safetensors", tmp_path / "weights")
+    with pytest.raises(InputError, match=message):
+        student(tmp_path / name, "[松江|LOC]下雨了")
+
+
+def test_the_workflow_packages_a_student_that_needs_no_transformer(tmp_path):
+    pytest.importorskip("transformers")
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    shutil.copytree(ROOT / "configs", tmp_path / "configs")
+    config = spacy.util.load_config(tmp_path / "configs/teacher.cfg")
+    tiny = toy_adversarial.write_transformer(tmp_path / "tiny")
+    config["components"]["cgcn_ner"]["model"]["characters"].update(name=str(tiny), depth=1)
+    config.to_disk(tmp_path / "configs/teacher.cfg", interpolate=False)
+    parsed = [toy.parse(marked) for marked in dict.fromkeys(toy.MARKED)]
+    examples = [Sentence(text, tuple(Span(*span) for span in spans)) for text, spans in parsed]
+    write_docbin(examples[::2], tmp_path / "assets/mine/train.spacy")
+    unlabelled = "\n".join(example.text for example in examples[1::2])
+    (tmp_path / "news.txt").write_text(unlabelled, encoding="utf-8")
+    command = "-m spacy project run distil . --vars.corpus mine --vars.unlabelled news.txt"
+    done = subprocess.run([sys.executable, *command.split()], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert json.loads((tmp_path / "metrics/mine.json").read_bytes())["ents_f"] > 0.9
+    card = json.loads((tmp_path / "packages/zh_cgcn_mine-0.1.0/meta.json").read_bytes())
+    assert "teacher" in card["notes"]
+    assert "Every name in it is also in the training split" in card["notes"]
+    assert "[bert]" not in str(card["requirements"])
