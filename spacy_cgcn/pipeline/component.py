@@ -19,7 +19,7 @@ from ..files import staged
 from ..models.lessons import Lessons
 from ..models.passages import Entities
 from ..models.shim import TaggerShim
-from . import gold, saving, seeds
+from . import brackets, gold, saving, seeds
 from .batching import lesson_batches
 from .docs import DocBatch, register_confidence
 from .scoring import score_entities
@@ -41,12 +41,14 @@ class EntityTagger(TrainablePipe):
         threshold: float = 0.0,
         spans_key: str | None = None,
         entity_swap: float = 0.0,
+        pair_brackets: bool = False,
     ) -> None:
         for setting, value in (("threshold", threshold), ("entity_swap", entity_swap)):
             if not 0 <= value <= 1:
                 raise InputError(f"{setting} is {value}; give a number from 0 to 1")
         super().__init__(vocab, model, name, labels=[])
         self.threshold, self.spans_key, self.entity_swap = threshold, spans_key, entity_swap
+        self.pair_brackets = pair_brackets
         self._swap_names = gold.NameSwapper()
         register_confidence()
 
@@ -87,6 +89,8 @@ class EntityTagger(TrainablePipe):
         batch = DocBatch(list(docs))
         permissions = batch.permissions(around_entities=self.spans_key is None)
         entities = tag_in_windows(batch.folded, permissions, self.model.predict)
+        if self.pair_brackets:
+            entities = brackets.pair_brackets(batch.folded, permissions, entities)
         return batch, entities.select(entities.confidences >= self.threshold)
 
     def set_annotations(self, docs: Iterable[Doc], scores: tuple[DocBatch, Entities]) -> None:

@@ -27,6 +27,7 @@ _DEFAULT_MODEL = {
         "threshold": 0.0,
         "spans_key": None,
         "entity_swap": 0.0,
+        "pair_brackets": False,
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
@@ -37,7 +38,14 @@ def make_cgcn_ner(
     threshold: float,
     spans_key: str | None,
     entity_swap: float,
+    pair_brackets: bool,
 ) -> EntityTagger:
     return EntityTagger(
-        nlp.vocab, model, name, threshold=threshold, spans_key=spans_key, entity_swap=entity_swap
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        spans_key=spans_key,
+        entity_swap=entity_swap,
+        pair_brackets=pair_brackets,
     )
