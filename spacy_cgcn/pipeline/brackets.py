@@ -10,7 +10,7 @@ from ..models.passages import Entities
 from ..nn.tags import MAY_END, MAY_START
 
 # As folded. Single quotation marks are left out, since ’ is also an apostrophe.
-_PAIRS = ("“”", "()", "《》", "【】", "[]")
+_PAIRS = (("“", "”"), ("(", ")"), ("《", "》"), ("【", "】"), ("[", "]"))
 
 
 def pair_brackets(folded: str, permissions: np.ndarray, entities: Entities) -> Entities:
