@@ -216,6 +216,10 @@ class EntityTagger(TrainablePipe):
         return self
 
 
+def find_tagger(nlp: Language) -> EntityTagger | None:
+    return next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, EntityTagger)), None)
+
+
 def _batches(stream: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
     """At most `batch_size` documents, and fewer where they are long."""
     docs, tokens = [], 0

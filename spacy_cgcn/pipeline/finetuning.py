@@ -17,7 +17,7 @@ from ..files import staged
 from ..pretrained import SPORTS
 from ..progress import progress
 from .batching import batch_by_length
-from .component import EntityTagger
+from .component import EntityTagger, find_tagger
 from .loading import load_pipeline
 
 _BATCH_TOKENS = 700
@@ -49,7 +49,7 @@ def finetune(
             "this folder holds something other than a pipeline; name a new one", output
         )
     nlp = load_pipeline(SPORTS if base is None else base)
-    tagger = next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, EntityTagger)), None)
+    tagger = find_tagger(nlp)
     if tagger is None:
         raise InputError("has no cgcn_ner component; choose a pipeline trained with one", base)
     docs = _read_docs(nlp, Path(train))

@@ -56,17 +56,18 @@ class ScoredText:
     """Dev and test text, to keep out of any other text that a model learns from."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._sentences = {sentence for text in texts for sentence in _sentence_letters(text)}
+        self._sentences = {sentence for text in texts for sentence in _sentence_letters(fold(text))}
         self._telling = HeldOut(s for s in self._sentences if len(s) >= _SHORTEST_QUOTATION)
 
     def quoted_in(self, text: str) -> bool:
         """Whatever the script. A short sentence counts only where it is a whole sentence too."""
-        shared = not self._sentences.isdisjoint(_sentence_letters(text))
-        return shared or self._telling.found_in(fold(text))
+        folded = fold(text)
+        shared = not self._sentences.isdisjoint(_sentence_letters(folded))
+        return shared or self._telling.found_in(folded)
 
 
-def _sentence_letters(text: str) -> Iterator[str]:
-    return filter(None, map(letters_of, _SENTENCE_END.split(fold(text))))
+def _sentence_letters(folded: str) -> Iterator[str]:
+    return filter(None, map(letters_of, _SENTENCE_END.split(folded)))
 
 
 def letters_of(text: str) -> str:

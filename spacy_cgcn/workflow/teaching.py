@@ -16,7 +16,7 @@ from ..models.lessons import Lessons
 from ..models.passages import Passages
 from ..models.shim import TaggerShim
 from ..nn.crf import EntityCRF
-from ..pipeline.component import EntityTagger
+from ..pipeline.component import find_tagger
 from ..pipeline.loading import load_pipeline
 from ..pipeline.windows import WINDOW
 from ..progress import progress
@@ -75,10 +75,10 @@ def _shards(corpus: Path) -> Iterator[Passages]:
 
 
 def _tagger_in(folder: Path) -> TaggerShim:
-    for _, pipe in load_pipeline(folder).pipeline:
-        if isinstance(pipe, EntityTagger):
-            return pipe.model.shims[0]
-    raise InputError("has no cgcn_ner component; train the teacher with one", folder)
+    tagger = find_tagger(load_pipeline(folder))
+    if tagger is None:
+        raise InputError("has no cgcn_ner component; train the teacher with one", folder)
+    return tagger.model.shims[0]
 
 
 def _mean_crf(teachers: Sequence[_Teacher]) -> EntityCRF:
