@@ -10,6 +10,7 @@ import numpy as np
 from ..features.alphabet import fold
 
 _SENTENCE_END = re.compile(r"[。！？!?\n]")
+_FULL_STOP = re.compile(r"[。\n]")
 # A shorter sentence, such as 谢谢, turns up inside others by chance.
 _SHORTEST_QUOTATION = 6
 _NOT_A_LETTER = re.compile(r"[\W_]+")
@@ -56,8 +57,11 @@ class ScoredText:
     """Dev and test text, to keep out of any other text that a model learns from."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._sentences = {sentence for text in texts for sentence in _sentence_letters(fold(text))}
-        self._telling = HeldOut(s for s in self._sentences if len(s) >= _SHORTEST_QUOTATION)
+        folded = [fold(text) for text in texts]
+        self._sentences = {sentence for text in folded for sentence in _sentence_letters(text)}
+        # Exclamations that are each too short to tell can be long enough together.
+        runs = {letters_of(run) for text in folded for run in _FULL_STOP.split(text)}
+        self._telling = HeldOut(s for s in self._sentences | runs if len(s) >= _SHORTEST_QUOTATION)
 
     def quoted_in(self, text: str) -> bool:
         """Whatever the script. A short sentence counts only where it is a whole sentence too."""

@@ -26,6 +26,12 @@ def test_paragraphs_with_a_held_out_sentence_are_left_out():
     assert list(filter(ScoredText(held_out).quoted_in, reprints + others)) == reprints
 
 
+def test_short_exclamations_are_found_together_inside_other_text():
+    scored = ScoredText(["开场了。好球！真漂亮啊"])
+    assert scored.quoted_in("他喊道，好球，真漂亮啊，然后坐下")
+    assert not scored.quoted_in("这个好球来得及时")
+
+
 def test_peoples_daily_becomes_spaced_words_without_dev_or_test(data_dir, tmp_path, monkeypatch):
     monkeypatch.setenv("CGCN_MIRROR", str(data_dir))
     with zipfile.ZipFile(data_dir / "segmentation/199801.zip") as archive:
