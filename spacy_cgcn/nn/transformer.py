@@ -10,7 +10,7 @@ from .encoders import Encoder
 
 # Two places are for the start and end pieces, and RoBERTa's numbering skips two more.
 _RESERVED_PLACES = 4
-MAX_REMEMBERED_BYTES = 3 << 30
+MAX_REMEMBERED_BYTES = 4 << 30
 
 
 class Transformer(Encoder):
@@ -20,7 +20,7 @@ class Transformer(Encoder):
     `ends` (2, input width) holds those of the pieces around a text, such as [CLS] and [SEP].
 
     A frozen one gives a sentence the same output in every epoch, so once training has begun it
-    remembers its outputs.
+    remembers its outputs, in half precision.
     """
 
     def __init__(self, body: Any, *, frozen: bool, bfloat16: bool) -> None:
@@ -54,12 +54,14 @@ class Transformer(Encoder):
         ]
         outputs = inputs.new_zeros(*mask.shape, self.width)
         if new := [row for row, key in enumerate(keys) if key not in remembered]:
-            outputs[new] = self._compute(inputs[new], mask[new]) * mask[new, :, None]
+            # Rounded at once, so that the first answer is the same as the later ones
+            computed = self._compute(inputs[new], mask[new]) * mask[new, :, None]
+            outputs[new] = computed.half().float()
         for output, key, length in zip(outputs, keys, lengths, strict=True):
             if key in remembered:
                 output[:length] = remembered[key]
-            elif output[:length].nbytes <= self._room:
-                remembered[key] = output[:length].to("cpu", copy=True)
+            elif (halved := output[:length].half()).nbytes <= self._room:
+                remembered[key] = halved.cpu()
                 self._room -= remembered[key].nbytes
         return outputs
 

@@ -159,7 +159,9 @@ def test_a_frozen_transformer_reads_a_sentence_once_while_it_has_room(tiny, monk
     nlp.update(examples[::-1], sgd=Adam(0.01))
     assert (sum(read) == 0) if room > 2000 else (0 < sum(read) < len(examples))
     for text in ("松江下雨了", "松江下雨", "下雨了松江"):
-        torch.testing.assert_close(ours(nlp, text, "云" * 15), theirs(tiny, list(text)))
+        first, again = (ours(nlp, text, "云" * 15) for _ in range(2))
+        torch.testing.assert_close(first, theirs(tiny, list(text)), rtol=1e-3, atol=1e-5)
+        assert torch.equal(first, again)
 
 
 def test_a_pipeline_that_only_predicts_remembers_nothing(tiny):
