@@ -17,10 +17,14 @@ vars:
   seed: 0
   gpu_id: -1
   version: "0.1.0"
-  # For distil: a file or folder of text without labels, and the large teacher that scores it
+  # For distil: a file or folder of text without labels, or public for sports, resume and msra
   unlabelled: "assets/unlabelled"
+  # Of more text than this, the teachers score only the hardest sentences; 0 means all
+  lesson_characters: 1500000
+  student_config: "configs/student.cfg"
   teacher_config: "configs/teacher.cfg"
   teacher_epochs: 0
+  small_teacher_epochs: 0
   # What the news screen learns from: public, or the path of your own examples
   classes: "public"
   # For experiments: a table's name; corpora with commas between, in place of each table's own
@@ -105,7 +109,7 @@ commands:
     script:
       - >-
         python -m spacy_cgcn.workflow train-small-teacher ${vars.corpus} --config "${vars.config}"
-        --epochs ${vars.teacher_epochs} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        --epochs ${vars.small_teacher_epochs} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - "${vars.config}"
       - "corpus/${vars.corpus}/train.spacy"
@@ -115,9 +119,11 @@ commands:
     outputs: ["training/${vars.corpus}.small_teacher/model-best"]
 
   - name: teach
-    help: "Have both teachers score the gathered sentences"
+    help: "Have both teachers score the hardest of the gathered sentences"
     script:
-      - python -m spacy_cgcn.workflow teach ${vars.corpus} --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_cgcn.workflow teach ${vars.corpus} --gpu-id ${vars.gpu_id}
+        --lesson-characters ${vars.lesson_characters}
     deps:
       - "training/${vars.corpus}.teacher/model-best"
       - "training/${vars.corpus}.small_teacher/model-best"
@@ -128,10 +134,10 @@ commands:
     help: "Train the tagger on the corpus and on the teachers' scores"
     script:
       - >-
-        python -m spacy_cgcn.workflow train-student ${vars.corpus} --config "${vars.config}"
+        python -m spacy_cgcn.workflow train-student ${vars.corpus} --config "${vars.student_config}"
         --epochs ${vars.epochs} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
-      - "${vars.config}"
+      - "${vars.student_config}"
       - "corpus/${vars.corpus}/lessons.safetensors"
       - "corpus/${vars.corpus}/train.spacy"
       - "corpus/${vars.corpus}/dev.spacy"

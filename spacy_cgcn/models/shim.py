@@ -84,6 +84,16 @@ class TaggerShim(PyTorchShim):
             scores[positions[mask.cpu().numpy()]] = network(ids, mask)[mask].cpu().numpy()
         return scores
 
+    @torch.no_grad()
+    def doubt(self, passages: Passages) -> np.ndarray:
+        """The negative log-probability of each passage's best path: (passages,)."""
+        network, doubts = self.network.eval(), np.zeros(len(passages.starts))
+        features = self.inventory.encode(passages.text, network.reads)
+        for positions, ids, mask, _ in padded(features, passages, network):
+            rows = passages.starts.searchsorted(positions[:, 0])
+            doubts[rows] = network.crf.doubt(network(ids, mask), mask).cpu().numpy()
+        return doubts
+
     def accumulate_gradient(self, passages: Passages, dropout: float) -> float:
         """Backpropagate the mean loss per passage, and return the summed loss."""
         network = self.network.train()

@@ -76,6 +76,11 @@ class EntityCRF(torchcrf.CRF):
         sums = LogPartition.apply(emissions / TEMPERATURE, mask, *own) - lattice.log_partition
         return TEMPERATURE**2 * sums.sum() + TEMPERATURE * lead
 
+    def doubt(self, emissions: Tensor, mask: Tensor) -> Tensor:
+        """The negative log-probability of the best path: (batch,)."""
+        emissions = emissions.double()  # Of a sure path, it is a small difference of large sums.
+        return -self(emissions, best_path(emissions, mask, self.moves()), mask, reduction="none")
+
     def log_partition(self, emissions: Tensor, mask: Tensor) -> Tensor:
         return LogPartition.apply(emissions, mask, *self.moves())
 

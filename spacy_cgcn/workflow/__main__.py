@@ -71,7 +71,8 @@ def _teach(args: argparse.Namespace) -> None:
 
     use_gpu(args.gpu_id)
     names = (args.corpus + suffix for suffix in (_TEACHER, _SMALL_TEACHER))
-    teach([Path("training", name, "model-best") for name in names], Path("corpus", args.corpus))
+    folders = [Path("training", name, "model-best") for name in names]
+    teach(folders, Path("corpus", args.corpus), args.lesson_characters)
 
 
 def _package(args: argparse.Namespace) -> None:
@@ -112,6 +113,7 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("corpus")
     parser.add_argument("--source", type=Path, default=Path("assets"))
     parser.add_argument("--unlabelled", type=Path, default=Path("assets/unlabelled"))
+    parser.add_argument("--lesson-characters", type=int, default=0)
     parser.add_argument("--char-vectors", default="auto")
     parser.add_argument("--word-vectors", default="auto")
     parser.add_argument("--config", type=Path, default=Path("configs/default.cfg"))

@@ -12,19 +12,20 @@ from ..pipeline.windows import sentences
 from ..progress import progress
 from ..texts import Layout, find_files, read_texts
 from .overlap import ScoredText, letters_of
+from .public_text import public_text
+from .sources import DOWNLOADS
 
 GATHERED = "gathered.txt"
+PUBLIC = Path("public")
 # Training holds a score for each tag of each character in memory.
 MAX_GATHERED_CHARACTERS = 10_000_000
 
 
 def gather(source: Path, corpus: Path) -> None:
     """Write each sentence of `source` once, unless the corpus has it or it quotes dev or test."""
-    if not source.exists():
-        raise InputError("no such file or folder; give your text as --vars.unlabelled", source)
     scored = ScoredText([*_texts(corpus / "dev.spacy"), *_texts(corpus / "test.spacy")])
     taken = {"", *(letters_of(fold(s)) for s in _sentences(_texts(corpus / "train.spacy")))}
-    texts = (text.text for text in read_texts(find_files([source]), Layout()) if text)
+    texts = public_text(corpus.name, DOWNLOADS, corpus) if source == PUBLIC else _own_text(source)
     kept, size, left_out = [], 0, 0
     for sentence in progress(_sentences(texts), "Gathering", unit="sentences"):
         if (letters := letters_of(fold(sentence))) in taken or scored.quoted_in(sentence):
@@ -41,6 +42,12 @@ def gather(source: Path, corpus: Path) -> None:
         draft.write_bytes("\n".join(kept).encode())
     say(f"{corpus / GATHERED}: {len(kept):,} sentences, {size:,} characters")
     say(f"Left out as repeats or as the corpus's own: {left_out:,}")
+
+
+def _own_text(source: Path) -> Iterator[str]:
+    if not source.exists():
+        raise InputError("no such file or folder; give your text as --vars.unlabelled", source)
+    return (text.text for text in read_texts(find_files([source]), Layout()) if text)
 
 
 def _texts(path: Path) -> list[str]:

@@ -14,8 +14,7 @@ from .sources import SOURCES
 
 def prepare_segmentation(downloads: Path, corpus: Path) -> Path:
     """Fetch People's Daily, and write its paragraphs as spaced words beside `corpus`'s splits."""
-    fetch("segmentation", downloads)
-    paragraphs = list(_paragraphs(downloads / SOURCES["segmentation"][0].path))
+    paragraphs = list(peoples_daily(downloads))
     splits = [path for name in ("dev", "test") if (path := corpus / f"{name}.spacy").is_file()]
     scored = ScoredText(line.text for path in splits for line in read_quietly(path))
     kept = [paragraph for paragraph in paragraphs if not scored.quoted_in(paragraph)]
@@ -27,10 +26,13 @@ def prepare_segmentation(downloads: Path, corpus: Path) -> Path:
     return output
 
 
-def _paragraphs(archive: Path) -> Iterator[str]:
-    """A line is its number, then word/tag pieces; [ and ]tag enclose a name of several words."""
+def peoples_daily(downloads: Path) -> Iterator[str]:
+    """The paragraphs of January 1998, as spaced words without their tags."""
+    fetch("segmentation", downloads)
+    archive = downloads / SOURCES["segmentation"][0].path
     with zipfile.ZipFile(archive) as files:
         text = files.read(f"{archive.stem}.txt").decode("gb18030")
+    # A line is its number, then word/tag pieces; [ and ]tag enclose a name of several words.
     for line in text.splitlines():
         if pieces := line.split()[1:]:
             yield " ".join(piece.rpartition("/")[0].removeprefix("[") for piece in pieces)

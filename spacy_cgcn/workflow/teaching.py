@@ -45,14 +45,22 @@ class _Teacher:
         return np.load(path)
 
 
-def teach(folders: Sequence[Path], corpus: Path) -> None:
-    """Write the mean of the scores of the pipelines in `folders`, for tags and for moves."""
+def teach(folders: Sequence[Path], corpus: Path, characters: int = 0) -> None:
+    """Write the mean of the scores of the pipelines in `folders`, for tags and for moves.
+
+    Past `characters` of text, if that is not 0, it keeps what the last of them finds hardest.
+    """
+    if characters < 0 or 0 < characters < WINDOW:
+        raise InputError(f"lesson_characters is {characters}; give {WINDOW} or more, or 0 for all")
     teachers = [_Teacher(_tagger_in(folder), corpus / _SCORES) for folder in folders]
     labels = teachers[0].shim.inventory.labels
     for teacher, folder in zip(teachers, folders, strict=True):
         if teacher.shim.inventory.labels != labels:
             raise InputError(f"has other labels than {folders[0]}; train both again", folder)
-    shards = list(_shards(corpus))
+    pieces = _pieces(corpus)
+    if 0 < characters < sum(map(len, pieces)):
+        pieces = _hardest(pieces, teachers[-1].shim, characters)
+    shards = list(_shards(pieces))
     means = [
         np.mean([teacher.score(shard) for teacher in teachers], axis=0)
         for shard in progress(shards, "Scoring", unit="shards")
@@ -65,11 +73,22 @@ def teach(folders: Sequence[Path], corpus: Path) -> None:
     say(f"{corpus / LESSONS}: {len(text):,} characters, scored by {len(teachers)} teachers")
 
 
-def _shards(corpus: Path) -> Iterator[Passages]:
+def _pieces(corpus: Path) -> list[str]:
     if not (corpus / GATHERED).is_file():
         raise InputError("no such file; run the gather step first", corpus / GATHERED)
     lines = fold((corpus / GATHERED).read_bytes().decode()).split("\n")
-    pieces = (line[at : at + WINDOW] for line in lines for at in range(0, len(line), WINDOW))
+    return [line[at : at + WINDOW] for line in lines for at in range(0, len(line), WINDOW)]
+
+
+def _hardest(pieces: list[str], judge: TaggerShim, characters: int) -> list[str]:
+    """Those with the most doubt for their length, in their old order. Easy ones teach little."""
+    shards = progress(list(_shards(pieces)), "Choosing", unit="shards")
+    lengths = np.array([len(piece) for piece in pieces])
+    order = np.argsort(-np.concatenate([judge.doubt(s) for s in shards]) / lengths, kind="stable")
+    return [pieces[row] for row in np.sort(order[lengths[order].cumsum() <= characters])]
+
+
+def _shards(pieces: list[str]) -> Iterator[Passages]:
     for texts in minibatch(pieces, _SENTENCES_PER_SHARD):
         yield Passages.join(texts, [np.zeros(len(text), np.int8) for text in texts])
 

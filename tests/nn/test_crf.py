@@ -66,6 +66,12 @@ def test_loss_and_gradients_agree_with_enumeration(case, unknown_share):
     )
 
 
+def test_doubt_agrees_with_enumeration(case):
+    crf, emissions, mask, listed, _ = case
+    expected = torch.stack([-scores.log_softmax(0).max() for _, scores in listed])
+    torch.testing.assert_close(crf.doubt(emissions, mask), expected)
+
+
 def test_divergence_and_its_gradients_agree_with_enumeration(case):
     crf, emissions, mask, listed, _ = case
     teacher = EntityCRF(2).double().requires_grad_(False)

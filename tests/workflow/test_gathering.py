@@ -1,5 +1,7 @@
 """The text without labels that teachers score."""
 
+import shutil
+
 import pytest
 
 from spacy_cgcn import InputError
@@ -50,3 +52,19 @@ def test_no_new_text_or_too_much_is_refused(corpus, monkeypatch, text, message):
     with pytest.raises(InputError, match=message):
         gathered(corpus, text)
     assert (corpus / "gathered.txt").read_text(encoding="utf-8") == "天晴了"
+
+
+@pytest.mark.parametrize(("name", "word"), [("msra", "新华社"), ("resume", "董事长")])
+def test_a_public_corpus_has_public_text(corpus, data_dir, monkeypatch, name, word):
+    monkeypatch.setenv("CGCN_MIRROR", str(data_dir))
+    monkeypatch.chdir(corpus)
+    shutil.copytree(corpus, corpus / name, ignore=shutil.ignore_patterns(name))
+    gathering.gather(gathering.PUBLIC, corpus / name)
+    text = (corpus / name / "gathered.txt").read_text(encoding="utf-8")
+    assert text.count(word) > 1000
+    assert "/n" not in text
+
+
+def test_ones_own_corpus_has_no_public_text(corpus):
+    with pytest.raises(InputError, match="give yours as --vars.unlabelled"):
+        gathering.gather(gathering.PUBLIC, corpus)

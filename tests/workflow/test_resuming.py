@@ -1,6 +1,7 @@
 """A run that is stopped goes on to the very weights of one that is not."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from spacy.cli.train import train as spacy_train
 from spacy.tokens import DocBin
 
 from spacy_cgcn import InputError
+from spacy_cgcn.models import soap
 from spacy_cgcn.pipeline.component import EntityTagger
 from spacy_cgcn.workflow import resuming
 
@@ -43,7 +45,7 @@ def run(overrides, tmp_path, monkeypatch):
     """Trains, to the end or for `updates` steps, and says how many steps it took."""
     update = EntityTagger.update
 
-    def train(updates=None, **changes):
+    def train(updates=None, config=CONFIG, **changes):
         calls = []
 
         def counted(self, *args, **kwargs):
@@ -55,7 +57,7 @@ def run(overrides, tmp_path, monkeypatch):
         monkeypatch.setattr(EntityTagger, "update", counted)
         try:
             running = resuming.train_resumably(
-                CONFIG, tmp_path / "out", gpu_id=-1, overrides=overrides | changes
+                config, tmp_path / "out", gpu_id=-1, overrides=overrides | changes
             )
         except KeyboardInterrupt:
             return len(calls)
@@ -80,6 +82,19 @@ def unbroken(overrides, tmp_path_factory):
     log = {"training.logger.output_file": str(folder / "log.jsonl")}
     spacy_train(CONFIG, folder, overrides=overrides | log)
     return results(folder)
+
+
+def test_a_run_with_soap_resumes_too(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(soap, "_STEPS_PER_BASIS", 4)
+    config = spacy.util.load_config(CONFIG)
+    config["training"]["optimizer"]["@optimizers"] = "spacy_cgcn.SOAP.v1"
+    config["training"]["optimizer"].pop("L2_is_weight_decay", None)
+    config.to_disk(tmp_path / "soap.cfg", interpolate=False)
+    run = partial(run, config=tmp_path / "soap.cfg")
+    run()
+    whole = results(tmp_path / "out")
+    assert [run(8), run()] == [8, 15]
+    assert results(tmp_path / "out") == whole
 
 
 def test_a_run_stopped_twice_ends_as_plain_spacy_train_does(run, unbroken, tmp_path, capsys):

@@ -1,6 +1,7 @@
 """From unlabelled text, through teachers, to a student's wheel."""
 
 import json
+import random
 import shutil
 import subprocess
 import sys
@@ -32,9 +33,9 @@ def teachers(tmp_path_factory):
     return [folder / "first", folder / "second"]
 
 
-def taught(corpus, teachers, texts=TEXTS):
+def taught(corpus, teachers, texts=TEXTS, characters=0):
     (corpus / "gathered.txt").write_bytes("\n".join(texts).encode())
-    teaching.teach(teachers, corpus)
+    teaching.teach(teachers, corpus, characters)
     return Lessons.load(corpus / "lessons.safetensors")
 
 
@@ -59,6 +60,22 @@ def test_a_sentence_is_folded_and_cut_into_windows(tmp_path, teachers):
     lessons = taught(tmp_path, teachers, ["雲溪市！", "雨" * (WINDOW + 1)])
     pieces = [lessons.text[place.start : place.stop] for place in lessons.sentences()]
     assert pieces == ["云溪市!", "雨" * WINDOW, "雨"]
+
+
+def test_of_too_much_text_the_sentences_in_doubt_are_kept_in_their_order(tmp_path, teachers):
+    known = sorted(filter(str.isalpha, set("".join(TEXTS))))
+    jumbled = ["".join(random.Random(seed).sample(known, 12)) for seed in range(WINDOW // 12 + 9)]
+    texts = [text for pair in zip(TEXTS * 9, jumbled, strict=False) for text in pair]
+    kept = taught(tmp_path, teachers, texts, WINDOW).text.split()
+    assert WINDOW - 20 < sum(map(len, kept)) <= WINDOW
+    assert kept == [text for text in jumbled if text in kept]
+    assert len(taught(tmp_path, teachers, texts, 10 * WINDOW).sentences()) == len(texts)
+
+
+@pytest.mark.parametrize("characters", [-1, 5])
+def test_no_room_for_a_lesson_is_refused(tmp_path, teachers, characters):
+    with pytest.raises(InputError, match="or 0 for all"):
+        taught(tmp_path, teachers, characters=characters)
 
 
 def test_a_stopped_run_scores_only_what_is_left(tmp_path, teachers, monkeypatch):
