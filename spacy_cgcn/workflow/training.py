@@ -19,6 +19,7 @@ from .sources import DOWNLOADS
 _EPOCHS = 20
 _FEWEST_STEPS, _MOST_STEPS = 100, 9000
 _EVALUATIONS = 10
+_LARGEST_BATCH = 2 * LESSON_CHARACTERS
 
 
 def train(
@@ -53,7 +54,11 @@ def train(
     epoch_steps = characters / settings["batcher"]["size"]
     if taught:
         path = corpus / LESSONS
-        epoch_steps = max(epoch_steps, len(Lessons.load(path).text) / LESSON_CHARACTERS)
+        lesson_steps = len(Lessons.load(path).text) / LESSON_CHARACTERS
+        # A large corpus keeps pace with its lessons, or they would be learned by heart first.
+        in_step = min(round(characters / lesson_steps), _LARGEST_BATCH)
+        size = overrides["training.batcher.size"] = max(settings["batcher"]["size"], in_step)
+        epoch_steps = max(characters / size, lesson_steps)
         # Also under [paths], whose files decide whether a stopped run is this one.
         for key in ("paths.lessons", "initialize.components.cgcn_ner.lessons"):
             overrides[key] = path.as_posix()
