@@ -65,6 +65,11 @@ def test_a_public_corpus_has_public_text(corpus, data_dir, monkeypatch, name, wo
     assert "/n" not in text
 
 
-def test_ones_own_corpus_has_no_public_text(corpus):
+def test_ones_own_corpus_has_no_public_text_but_a_folder_of_that_name(corpus, monkeypatch):
+    monkeypatch.chdir(corpus)
     with pytest.raises(InputError, match="give yours as --vars.unlabelled"):
         gathering.gather(gathering.PUBLIC, corpus)
+    gathering.PUBLIC.mkdir()
+    (gathering.PUBLIC / "news.txt").write_text("天晴了", encoding="utf-8")
+    gathering.gather(gathering.PUBLIC, corpus)
+    assert (corpus / "gathered.txt").read_text(encoding="utf-8") == "天晴了"

@@ -149,6 +149,9 @@ def test_the_workflow_packages_a_student_that_needs_no_transformer(tmp_path):
     done = subprocess.run([sys.executable, *command.split()], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert json.loads((tmp_path / "metrics/mine.json").read_bytes())["ents_f"] > 0.9
+    trained = spacy.util.load_config(tmp_path / "training/mine/model-best/config.cfg")["training"]
+    assert trained["optimizer"]["@optimizers"] == "spacy_cgcn.SOAP.v1"
+    assert trained["batcher"]["size"] > 1400  # Its corpus is about as long as its lessons.
     card = json.loads((tmp_path / "packages/zh_cgcn_mine-0.1.0/meta.json").read_bytes())
     assert "teacher" in card["notes"]
     assert "Every name in it is also in the training split" in card["notes"]
