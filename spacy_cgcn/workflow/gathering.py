@@ -23,10 +23,10 @@ MAX_GATHERED_CHARACTERS = 10_000_000
 
 def gather(source: Path, corpus: Path) -> None:
     """Write each sentence of `source` once, unless the corpus has it or it quotes dev or test."""
-    scored = ScoredText([*_texts(corpus / "dev.spacy"), *_texts(corpus / "test.spacy")])
-    taken = {"", *(letters_of(fold(s)) for s in _sentences(_texts(corpus / "train.spacy")))}
     public = source == PUBLIC and not source.exists()
     texts = public_text(corpus.name, DOWNLOADS, corpus) if public else _own_text(source)
+    scored = ScoredText([*_texts(corpus / "dev.spacy"), *_texts(corpus / "test.spacy")])
+    taken = {"", *(letters_of(fold(s)) for s in _sentences(_texts(corpus / "train.spacy")))}
     kept, size, left_out = [], 0, 0
     for sentence in progress(_sentences(texts), "Gathering", unit="sentences"):
         if (letters := letters_of(fold(sentence))) in taken or scored.quoted_in(sentence):
