@@ -74,25 +74,31 @@ class TaggerShim(PyTorchShim):
         predictor = self._predictor = self._predictor or Predictor(self.network)
         return predictor(self.inventory.encode(passages.text, self.network.reads), passages)
 
-    @torch.no_grad()
     def score_tags(self, passages: Passages) -> np.ndarray:
         """What the CRF is given: (characters, tags), with zeros at the line breaks."""
-        network = self.network.eval()
-        features = self.inventory.encode(passages.text, network.reads)
-        scores = np.zeros((len(passages.text), network.crf.num_tags), np.float32)
-        for positions, ids, mask, _ in padded(features, passages, network):
-            scores[positions[mask.cpu().numpy()]] = network(ids, mask)[mask].cpu().numpy()
+        scores = np.zeros((len(passages.text), self.network.crf.num_tags), np.float32)
+        for positions, emissions, mask in self._emissions(passages):
+            scores[positions[mask.cpu().numpy()]] = emissions[mask].cpu().numpy()
         return scores
 
     @torch.no_grad()
     def doubt(self, passages: Passages) -> np.ndarray:
         """The negative log-probability of each passage's best path: (passages,)."""
-        network, doubts = self.network.eval(), np.zeros(len(passages.starts))
+        doubts = np.zeros(len(passages.starts))
+        for positions, emissions, mask in self._emissions(passages):
+            rows = passages.starts.searchsorted(positions[:, 0])
+            doubts[rows] = self.network.crf.doubt(emissions, mask).cpu().numpy()
+        return doubts
+
+    @torch.no_grad()
+    def _emissions(
+        self, passages: Passages
+    ) -> Iterator[tuple[np.ndarray, torch.Tensor, torch.Tensor]]:
+        """Batches of positions (batch, time), scores (batch, time, tags) and mask (batch, time)."""
+        network = self.network.eval()
         features = self.inventory.encode(passages.text, network.reads)
         for positions, ids, mask, _ in padded(features, passages, network):
-            rows = passages.starts.searchsorted(positions[:, 0])
-            doubts[rows] = network.crf.doubt(network(ids, mask), mask).cpu().numpy()
-        return doubts
+            yield positions, network(ids, mask), mask
 
     def accumulate_gradient(self, passages: Passages, dropout: float) -> float:
         """Backpropagate the mean loss per passage, and return the summed loss."""
