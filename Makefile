@@ -17,7 +17,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-$(INSTALLED): setup.cfg setup.py constraints.txt $(wildcard spacy_cgcn/kernel/*.[ch])
+$(INSTALLED): setup.cfg setup.py constraints.txt $(wildcard spacy_cgcn/model/kernel/*.[ch])
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[all,dev]"
 	touch $@

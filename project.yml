@@ -200,6 +200,6 @@ commands:
     help: "Train the papers' variants that the results file lacks, and write the page of results"
     script:
       - >-
-        python -m spacy_cgcn.experiments --table "${vars.table}" --corpora "${vars.corpora}"
+        python -m spacy_cgcn.workflow.experiments --table "${vars.table}" --corpora "${vars.corpora}"
         --epochs ${vars.epochs} --results "${vars.results}" --gpu-id ${vars.gpu_id}
     no_skip: true

@@ -6,9 +6,9 @@ from setuptools import Extension, setup
 
 builds = [
     Extension(
-        f"spacy_cgcn.kernel._{name}",
-        sources=[f"spacy_cgcn/kernel/{name}.c"],
-        depends=glob("spacy_cgcn/kernel/*.h"),
+        f"spacy_cgcn.model.kernel._{name}",
+        sources=[f"spacy_cgcn/model/kernel/{name}.c"],
+        depends=glob("spacy_cgcn/model/kernel/*.h"),
         extra_compile_args=["-O3"],
         py_limited_api=True,
         optional=True,  # Where it cannot be built, prediction runs in torch.

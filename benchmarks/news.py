@@ -20,13 +20,13 @@ from tempfile import TemporaryDirectory
 
 from common import print_header, print_row
 
+from spacy_cgcn.chinese.places.resolver import Place, locate
 from spacy_cgcn.news import Screen, process_news
-from spacy_cgcn.spatial.places import Place, locate
-from spacy_cgcn.workflow import screen_training
-from spacy_cgcn.workflow.archives import members
-from spacy_cgcn.workflow.screen_corpus import write_corpus
-from spacy_cgcn.workflow.screen_data import SOURCES, read_public
-from spacy_cgcn.workflow.sources import CHINANEWS_2023
+from spacy_cgcn.workflow.datasets.sources import CHINANEWS_2023
+from spacy_cgcn.workflow.datasets.tarballs import members
+from spacy_cgcn.workflow.screen import training as screen_training
+from spacy_cgcn.workflow.screen.docbins import write_corpus
+from spacy_cgcn.workflow.screen.examples import SOURCES, read_public
 
 DATA = Path(os.environ.get("CGCN_MIRROR", "assets/downloads"))
 SHARES = ("texts", "sports", "precision", "recall", "f1", "others_kept")

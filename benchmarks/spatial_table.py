@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from spacy_cgcn.spatial.places import cities
+from spacy_cgcn.chinese.places.resolver import cities
 
 
 def write_posts(path: Path, rows: int) -> None:

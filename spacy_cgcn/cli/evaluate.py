@@ -24,9 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..corpus.corpus import say
-    from ..evaluation.running import PAGE_NAME, evaluate
+    from ..evaluation.reporting import PAGE_NAME, evaluate
     from ..evaluation.summary import summary
+    from ..io.console import say
 
     if args.gpu_id >= 0:
         from ..pipeline.loading import use_gpu

@@ -15,9 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..corpus.corpus import say
     from ..evaluation import character_neighbours
     from ..evaluation.summary import neighbour_lines
+    from ..io.console import say
 
     if args.top < 1:
         raise InputError(f"--top is {args.top}; make it 1 or more")

@@ -33,7 +33,7 @@ def add_report_arguments(parser: argparse.ArgumentParser, *, of_news: bool = Tru
 
 def report_options(args: argparse.Namespace) -> dict[str, Any]:
     """Keyword arguments for `write_news_report`. Call it before long work: it checks them."""
-    from ..report.boundaries import read_boundaries
+    from ..report.maps.boundaries import read_boundaries
     from ..spatial import Settings
 
     given = {field.name for field in fields(Settings)} & vars(args).keys()

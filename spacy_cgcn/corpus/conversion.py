@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .corpus import Corpus, say
+from ..io.console import say
+from .corpus import Corpus
 from .docbin import write_docbin
 from .read import read_quietly
 from .sentence import Sentence

@@ -1,10 +1,9 @@
 """Sentences together with the account of how they were read."""
 
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from .reading import Reading
+from .reader_state import Reading
 from .sentence import Sentence
 
 _FILES_LISTED = 12
@@ -54,12 +53,6 @@ class Corpus(list[Sentence]):
             + " ".join(_shorten(text) for text, _ in texts.most_common(_EXAMPLES))
             for label, texts in sorted(covered.items())
         ]
-
-
-def say(message: str) -> None:
-    """Print, escaping what the locale's encoding lacks rather than failing on it."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(message.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _shorten(text: str) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from ..files import staged
-from ..progress import progress
-from .reading import Reading
+from ..io.console import progress
+from ..io.output import staged
+from .reader_state import Reading
 from .sentence import Sentence, Span
 
 _MISSING = 0  # Token.ent_iob of a token that nobody has judged

@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..files import read_text
-from . import ontonotes, parallel
-from .cells import find_columns
-from .columns import read_columns
+from ..io.decoding import read_text
 from .docbin import read_docbin
-from .json_values import is_json
-from .reading import NotACorpus, Reading, sample_lines
-from .records import read_records
+from .formats import ontonotes, parallel
+from .formats.cells import find_columns
+from .formats.columns import read_columns
+from .formats.json_records import read_records
+from .formats.json_values import is_json
+from .formats.slash import is_slash_tagged, read_slash
+from .reader_state import NotACorpus, Reading, sample_lines
 from .sentence import Sentence
-from .slash import is_slash_tagged, read_slash
 
 _PACKED = (".zip", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar", ".tar")
 _SPREADSHEETS = (".xlsx", ".xls")

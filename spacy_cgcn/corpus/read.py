@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ..errors import InputError
-from ..progress import progress
+from ..io.console import progress
 from .corpus import Corpus
+from .formats.parallel import read_two_files
 from .layouts import corpus_files, read_file
-from .parallel import read_two_files
-from .reading import NotACorpus, OnError, Options, Reading, quote
+from .reader_state import NotACorpus, OnError, Options, Reading, quote
 from .relabel import mark_gaps_unknown, note_similar_labels, rename_labels
 from .sentence import Sentence
 from .split import split_named_in

@@ -7,10 +7,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.vocab import Vocab
 
+from ..chinese.alphabet import fold
 from ..errors import InputError
-from ..features.alphabet import fold
+from ..io.console import progress
 from ..pipeline.gold import gold_spans
-from ..progress import progress
 from .calibration import calibration
 from .judging import Target, judge
 from .mistakes import confusion, worst_errors

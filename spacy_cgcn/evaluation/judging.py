@@ -11,8 +11,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
+from ..io.console import progress
 from ..pipeline.gold import gold_spans
-from ..progress import progress
 from .outcomes import Entity, Judged, match
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..features.alphabet import fold
-from ..progress import progress
+from ..chinese.alphabet import fold
+from ..io.console import progress
 from .outcomes import Judged
 
 RESAMPLES = 1000

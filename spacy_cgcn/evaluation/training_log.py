@@ -5,9 +5,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ..corpus.reading import filled_lines
+from ..corpus.reader_state import filled_lines
 from ..errors import InputError
-from ..files import read_text
+from ..io.decoding import read_text
 
 LOG_NAME = "log.jsonl"
 MAX_ROWS = 100_000

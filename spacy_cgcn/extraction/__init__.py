@@ -1,5 +1,5 @@
 """Tagging many texts: the functions behind `cgcn extract`."""
 
-from .running import extract, extract_files
+from .extracting import extract, extract_files
 
 __all__ = ["extract", "extract_files"]

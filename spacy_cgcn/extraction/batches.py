@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..errors import InputError
-from ..texts import Text
+from ..io.texts import Text
 
 BATCH_CHARACTERS = 50_000
 BATCH_TEXTS = 2_000

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import load
 from ..errors import InputError
-from ..texts import Text
+from ..io.texts import Text
 from ..workers import load_once
 
 if TYPE_CHECKING:

@@ -1,8 +1,8 @@
 """From a crawl of news to event records."""
 
-from .events import find_event
-from .fields import Layout
-from .running import Summary, process_news
+from .events.event import find_event
+from .processing import Summary, process_news
+from .reading.fields import Layout
 from .screen import Screen
 
 __all__ = ["Layout", "Screen", "Summary", "find_event", "process_news"]

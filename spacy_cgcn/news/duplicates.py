@@ -12,9 +12,9 @@ from datasketch import MinHash
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ..features.alphabet import fold, to_codes
+from ..chinese.alphabet import fold, to_codes
 from .article import Article
-from .credits import without_credits
+from .events.credits import without_credits
 
 # The share of their five-character runs that two copies have in common (Jaccard).
 SIMILARITY = 0.7

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..extraction.batches import BATCH_CHARACTERS, BATCH_TEXTS
 from ..extraction.tagging import Job
-from ..texts import Text
+from ..io.texts import Text
 from ..workers import load_once
 from .article import Article, Skipped
 from .duplicates import Fingerprint, fingerprint
-from .events import find_event
-from .fields import Layout
-from .reading import Piece, parse
+from .events.event import find_event
+from .reading.crawl import Piece, parse
+from .reading.fields import Layout
 from .screen import Screen
 
 Item = TypeVar("Item")

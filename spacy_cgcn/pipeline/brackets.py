@@ -5,9 +5,9 @@ A CRF sees only neighbouring tags, so it cannot make one end of a name depend on
 
 import numpy as np
 
-from ..features.alphabet import to_codes
-from ..models.passages import Entities
-from ..nn.tags import MAY_END, MAY_START
+from ..chinese.alphabet import to_codes
+from ..model.nn.tags import MAY_END, MAY_START
+from ..model.passages import Entities
 
 # As folded. Single quotation marks are left out, since ’ is also an apostrophe.
 _PAIRS = (("“", "”"), ("(", ")"), ("《", "》"), ("【", "】"), ("[", "]"))

@@ -15,15 +15,15 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..errors import InputError
-from ..files import staged
-from ..models.lessons import Lessons
-from ..models.passages import Entities
-from ..models.shim import TaggerShim
+from ..io.output import staged
+from ..model.passages import Entities
+from ..model.shim import TaggerShim
+from ..training.batching import lesson_batches
+from ..training.second_task import read_segmented
+from ..training.soft_targets import Lessons
 from . import brackets, gold, saving, seeds
-from .batching import lesson_batches
 from .docs import DocBatch, register_confidence
 from .scoring import score_entities
-from .second_task import read_segmented
 from .windows import tag_in_windows
 
 _TOKENS_AT_ONCE = 100_000

@@ -7,9 +7,9 @@ import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, IDX, LENGTH, ORTH, SPACY
 from spacy.tokens import Doc, Span
 
-from ..features.alphabet import LINE_BREAK, SPACE, fold, to_codes
-from ..models.passages import Entities
-from ..nn.tags import MAY_COVER, MAY_END, MAY_START
+from ..chinese.alphabet import LINE_BREAK, SPACE, fold, to_codes
+from ..model.nn.tags import MAY_COVER, MAY_END, MAY_START
+from ..model.passages import Entities
 
 IOB_MISSING, IOB_INSIDE, IOB_OUTSIDE, IOB_BEGIN = range(4)
 

@@ -13,10 +13,10 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed, warmup_linear
 
 from ..errors import InputError
-from ..files import staged
+from ..io.console import progress
+from ..io.output import staged
 from ..pretrained import SPORTS
-from ..progress import progress
-from .batching import batch_by_length
+from ..training.batching import batch_by_length
 from .component import EntityTagger, find_tagger
 from .loading import load_pipeline
 

@@ -10,10 +10,10 @@ from spacy.attrs import ENT_IOB, IDX
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
+from ..chinese.alphabet import fold
 from ..errors import InputError
-from ..features.alphabet import fold
-from ..models.passages import Passages
-from ..nn import tags
+from ..model.nn import tags
+from ..model.passages import Passages
 from .docs import IOB_MISSING
 from .windows import WINDOW, sentences
 

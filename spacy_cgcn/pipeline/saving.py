@@ -7,7 +7,7 @@ from pathlib import Path
 from safetensors import SafetensorError
 
 from ..errors import InputError
-from ..models.shim import TaggerShim
+from ..model.shim import TaggerShim
 
 FORMAT_VERSION = 1
 SETTINGS_FILE = "cfg"

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ..features.vectors import Vectors, read_vectors
-from ..models import storage
-from ..models.blueprint import CHARACTER_TABLE, WORD_TABLE
+from ..model import storage
+from ..model.blueprint import CHARACTER_TABLE, WORD_TABLE
+from ..model.features.vectors import Vectors, read_vectors
 from ..pretrained import SPORTS
 from .saving import WEIGHTS_FILE
 

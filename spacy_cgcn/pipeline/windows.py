@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..models.passages import Entities, Passages
+from ..model.passages import Entities, Passages
 
 WINDOW = 256
 OVERLAP = 64

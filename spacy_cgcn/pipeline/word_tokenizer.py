@@ -8,8 +8,8 @@ from spacy.tokens import Doc
 from spacy.util import DummyTokenizer, registry
 from spacy.vocab import Vocab
 
-from ..features.alphabet import fold
-from ..features.segmentation import cut
+from ..chinese.alphabet import fold
+from ..model.features.segmentation import cut
 
 
 class WordTokenizer(DummyTokenizer):

@@ -3,8 +3,8 @@
 import math
 
 from ..spatial import Pattern, Study
-from ..spatial.ellipse import drift
-from ..spatial.moran import SIGNIFICANCE
+from ..spatial.measures.ellipse import drift
+from ..spatial.measures.moran import SIGNIFICANCE
 from ..spatial.reasons import Reason
 from .wording import Wording, amount, fixed, percent
 

@@ -10,10 +10,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..spatial import Pattern, Study
-from . import basemap as frame
 from .drawing import Picture
 from .grids import Grid
-from .maps import NO_DATA, Map
+from .maps import basemap as frame
+from .maps.layers import NO_DATA, Map
 from .wording import Wording, amount, fixed
 
 _MOST_ROWS = 400

@@ -7,18 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import InputError
-from ..progress import progress
-from ..results import publish
+from ..io.console import progress
+from ..io.publishing import publish
+from ..io.tables import write_csv
 from ..spatial import Study
-from ..tables import write_csv
-from .basemap import lay_out
-from .boundaries import built_in_boundaries, read_boundaries
 from .charts import study_charts
 from .drawing import Picture, house_style
 from .findings import findings
 from .grids import study_grids
-from .map_pictures import map_pictures
-from .maps import study_maps
+from .maps.basemap import lay_out
+from .maps.boundaries import built_in_boundaries, read_boundaries
+from .maps.layers import study_maps
+from .maps.pictures import map_pictures
 from .methods import methods, volume_name
 from .page import Content, Coverage, render
 from .wording import Wording

@@ -3,6 +3,6 @@
 from .pattern import Pattern
 from .settings import Settings
 from .study import Study, analyse
-from .table.reading import Layout, analyse_table
+from .table.analysis import Layout, analyse_table
 
 __all__ = ["Layout", "Pattern", "Settings", "Study", "analyse", "analyse_table"]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .concentration import Primacy, gini, hhi, primacy
-from .ellipse import Ellipse, Points, ellipse
 from .geography import contiguity, label_points
-from .levels import Levels, count_levels, level_of, natural_breaks
-from .moran import LocalMoran, Moran, Neighbours, moran
-from .rank_size import GabaixIbragimov, RankSize, gabaix_ibragimov, rank_size
+from .measures.concentration import Primacy, gini, hhi, primacy
+from .measures.ellipse import Ellipse, Points, ellipse
+from .measures.levels import Levels, count_levels, level_of, natural_breaks
+from .measures.moran import LocalMoran, Moran, Neighbours, moran
+from .measures.rank_size import GabaixIbragimov, RankSize, gabaix_ibragimov, rank_size
 from .reasons import Reason
 from .regions import units
 from .settings import Settings

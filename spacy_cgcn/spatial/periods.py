@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 
+from ..chinese.dates import NO_YEAR, Span, read_date, read_dates, written
 from ..errors import InputError
-from .dates import NO_YEAR, Span, read_date, read_dates, written
 
 PERIOD_KINDS = ("auto", "year", "quarter", "month", "none")
 MAX_PERIODS = 240

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .concentration import Volumes
+from .measures.concentration import Volumes
 
 Mask = NDArray[np.bool_]
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache
 
-from ..progress import progress
-from .places import Place, Unplaced, cities, provinces, resolve
+from ..chinese.places.resolver import Place, Unplaced, cities, provinces, resolve
+from ..io.console import progress
 
 _FIRST_CODE_OUTSIDE_MAINLAND = 710000
 # Two cities have the short name of a province.

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from ..chinese.dates import Span, written
+from ..chinese.numbers import VOLUME_RANGE, is_volume
 from ..errors import InputError
-from ..progress import progress
-from .dates import Span, written
-from .ellipse import Points
-from .moran import Neighbours
-from .numbers import VOLUME_RANGE, is_volume
+from ..io.console import progress
+from .measures.ellipse import Points
+from .measures.moran import Neighbours
 from .pattern import Pattern, measure
 from .periods import comparable_dates, extent, outside, period_labels
 from .records import Column, Records

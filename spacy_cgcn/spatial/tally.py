@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..chinese.places.resolver import Place, resolve
 from ..errors import InputError
-from .concentration import Volumes
-from .places import Place, resolve
+from .measures.concentration import Volumes
 from .records import Column, Mask, Records
 from .regions import Apart, assign, is_mainland, units
 from .settings import Settings

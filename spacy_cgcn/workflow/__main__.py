@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ..cli import Parser, run_reporting_errors
 from ..pretrained import SPORTS
-from .fetch import fetch
-from .inputs import record_inputs
+from .datasets.fetch import fetch
+from .datasets.fingerprints import record_inputs
+from .datasets.prepare import prepare, source_folder
+from .datasets.sources import DOWNLOADS
 from .packaging import check_name, copy_with_card, make_wheel
-from .prepare import prepare, source_folder
-from .sources import DOWNLOADS
 
 _BERT = "hub:google-bert/bert-base-chinese"
 _TEACHER, _SMALL_TEACHER = ".teacher", ".small_teacher"

@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..corpus.corpus import say
+from ..chinese.alphabet import fold
 from ..corpus.read import read_quietly
 from ..errors import InputError
-from ..features.alphabet import fold
-from ..files import staged
+from ..io.console import progress, say
+from ..io.output import staged
+from ..io.texts import Layout, find_files, read_texts
 from ..pipeline.windows import sentences
-from ..progress import progress
-from ..texts import Layout, find_files, read_texts
-from .overlap import ScoredText, letters_of
-from .public_text import public_text
-from .sources import DOWNLOADS
+from .datasets.overlap import ScoredText, letters_of
+from .datasets.public_text import public_text
+from .datasets.sources import DOWNLOADS
 
 GATHERED = "gathered.txt"
 PUBLIC = Path("public")

@@ -10,8 +10,9 @@ from typing import Any
 
 from ..errors import InputError
 from ..evaluation import evaluate
-from ..files import read_text, staged
-from .prepare import description
+from ..io.decoding import read_text
+from ..io.output import staged
+from .datasets.prepare import description
 
 _ADVERSARIAL = "spacy_cgcn.Adversarial.v1"
 _TRANSFORMER = "spacy_cgcn.Transformer.v1"

@@ -8,20 +8,19 @@ import numpy as np
 import torch
 from spacy.util import minibatch
 
-from ..corpus.corpus import say
+from ..chinese.alphabet import fold
 from ..errors import InputError
-from ..features.alphabet import fold
-from ..files import staged
-from ..models.lessons import Lessons
-from ..models.passages import Passages
-from ..models.shim import TaggerShim
-from ..nn.crf import EntityCRF
+from ..io.console import progress, say
+from ..io.output import staged
+from ..model.nn.crf import EntityCRF
+from ..model.passages import Passages
+from ..model.shim import TaggerShim
 from ..pipeline.component import find_tagger
 from ..pipeline.loading import load_pipeline
 from ..pipeline.windows import WINDOW
-from ..progress import progress
+from ..training.soft_targets import Lessons
+from .datasets.prepare import LESSONS
 from .gathering import GATHERED
-from .prepare import LESSONS
 
 _SCORES = "scores"
 _SENTENCES_PER_SHARD = 2000

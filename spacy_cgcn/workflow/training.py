@@ -8,13 +8,13 @@ import spacy
 from spacy.tokens import DocBin
 
 from ..errors import InputError
-from ..models.lessons import Lessons
-from ..pipeline.batching import LESSON_CHARACTERS
 from ..pipeline.component import EntityTagger
-from .prepare import LESSONS
-from .resuming import finish, train_resumably
-from .segmentation import prepare_segmentation
-from .sources import DOWNLOADS
+from ..training.batching import LESSON_CHARACTERS
+from ..training.driver import finish, train_resumably
+from ..training.soft_targets import Lessons
+from .datasets.peoples_daily import prepare_segmentation
+from .datasets.prepare import LESSONS
+from .datasets.sources import DOWNLOADS
 
 _EPOCHS = 20
 _FEWEST_STEPS, _MOST_STEPS = 100, 9000

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from ..chinese.alphabet import fold
 from ..errors import InputError
-from ..features.alphabet import fold
-from ..features.segmentation import cut
-from ..features.vectors import Vectors, train_word2vec, write_vectors
-from ..files import staged
+from ..io.console import progress
+from ..io.output import staged
+from ..model.features.segmentation import cut
+from ..model.features.vectors import Vectors, train_word2vec, write_vectors
 from ..pipeline import seeds
-from ..progress import progress
 
 CHARACTER_WIDTH = 128
 WORD_WIDTH = 48

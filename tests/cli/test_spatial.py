@@ -10,8 +10,8 @@ from matplotlib.ft2font import FT2Font
 from PIL import Image
 
 from spacy_cgcn.cli import main
+from spacy_cgcn.io.tables import read_table
 from spacy_cgcn.report import drawing, writing
-from spacy_cgcn.tables import read_table
 
 SAMPLES = Path(__file__).parents[2] / "assets" / "samples" / "spatial"
 

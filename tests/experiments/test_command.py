@@ -7,9 +7,9 @@ import toy
 
 from spacy_cgcn.corpus import Sentence
 from spacy_cgcn.corpus.docbin import write_docbin
-from spacy_cgcn.experiments import running
-from spacy_cgcn.experiments.__main__ import main
-from spacy_cgcn.experiments.results import read_results
+from spacy_cgcn.workflow.experiments import trials
+from spacy_cgcn.workflow.experiments.__main__ import main
+from spacy_cgcn.workflow.experiments.results import read_results
 
 RESULTS = Path("mine.jsonl")
 
@@ -29,7 +29,7 @@ def run(table, *flags):
 
 
 def test_a_stopped_command_goes_on_and_tables_share_runs(monkeypatch):
-    train, calls = running._train_and_score, []
+    train, calls = trials._train_and_score, []
 
     def stop_at_the_second(*arguments, **settings):
         calls.append(settings)
@@ -37,7 +37,7 @@ def test_a_stopped_command_goes_on_and_tables_share_runs(monkeypatch):
             raise KeyboardInterrupt
         return train(*arguments, **settings)
 
-    monkeypatch.setattr(running, "_train_and_score", stop_at_the_second)
+    monkeypatch.setattr(trials, "_train_and_score", stop_at_the_second)
     assert run("lstm_layers") == 130
     before = RESULTS.read_text()
     assert run("lstm_layers") == run("lstm_layers") == run("features") == 0
@@ -50,7 +50,7 @@ def test_a_stopped_command_goes_on_and_tables_share_runs(monkeypatch):
 
 
 def test_spacys_ner_gets_the_same_budget(monkeypatch):
-    table = running.TABLES["frameworks"]
+    table = trials.TABLES["frameworks"]
     monkeypatch.setitem(table.__dict__, "variants", {"spaCy's ner": None})
     assert run("frameworks") == 0
     (result,) = read_results(RESULTS)

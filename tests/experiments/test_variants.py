@@ -5,8 +5,8 @@ import spacy
 import toy
 from thinc.api import fix_random_seed
 
-from spacy_cgcn.experiments.running import variant_config
-from spacy_cgcn.experiments.tables import TABLES
+from spacy_cgcn.workflow.experiments.trials import variant_config
+from spacy_cgcn.workflow.experiments.variants import TABLES
 
 # The adversarial table's variants have tests of their own, on a tiny transformer.
 VARIANTS = {

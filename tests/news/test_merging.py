@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_cgcn.news.merging import COLUMNS, Report, merge, rows
+from spacy_cgcn.news.events.merging import COLUMNS, Report, merge, rows
 
 
 def report(name, day="2023-12-10", province=None, city=None, reprints=0):

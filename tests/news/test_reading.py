@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_cgcn.news import Layout, archives
+from spacy_cgcn.io import archives
+from spacy_cgcn.news import Layout
 from spacy_cgcn.news.article import Article, Skipped
-from spacy_cgcn.news.published import read_published
-from spacy_cgcn.news.reading import read_articles
+from spacy_cgcn.news.reading.crawl import read_articles
+from spacy_cgcn.news.reading.published import read_published
 
 TITLE, BODY = (
     "全国帆船锦标赛落幕",

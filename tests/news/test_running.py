@@ -7,7 +7,7 @@ import pytest
 from distributed import LocalCluster
 
 from spacy_cgcn.cli import main
-from spacy_cgcn.news import jobs, process_news, running
+from spacy_cgcn.news import jobs, process_news, processing
 
 SAMPLES = Path(__file__).parents[2] / "assets" / "samples" / "news"
 RESULTS = ("articles.jsonl", "events.csv", "skipped.csv")
@@ -116,7 +116,7 @@ def test_an_interrupted_run_leaves_earlier_output_whole(done, tmp_path, monkeypa
         raise KeyboardInterrupt
 
     output = shutil.copytree(done[0], tmp_path / "out")
-    monkeypatch.setattr(running, "write_csv", interrupt)  # articles.jsonl is written by then.
+    monkeypatch.setattr(processing, "write_csv", interrupt)  # articles.jsonl is written by then.
     assert main(["news", str(SAMPLES / "harbin-skating.txt"), "-o", str(output)]) == 130
     assert {path.name: path.read_bytes() for path in output.iterdir()} == contents(done[0])
 

@@ -5,10 +5,10 @@ import pytest
 import torch
 from torch.nn import functional
 
+from spacy_cgcn.model.nn.text_cnn import TextCNN
 from spacy_cgcn.news import Screen
 from spacy_cgcn.news.screen import BUILT_IN
-from spacy_cgcn.nn.text_cnn import TextCNN
-from spacy_cgcn.workflow.screen import main
+from spacy_cgcn.workflow.screen.__main__ import main
 
 CONFIG = Path(__file__).parents[2] / "configs" / "screen.cfg"
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
 import spacy_cgcn
-from spacy_cgcn.models.passages import Entities
+from spacy_cgcn.model.passages import Entities
 from spacy_cgcn.pipeline.windows import OVERLAP, WINDOW, tag_in_windows
 
 SENTENCE = "昨晚，中国女排在杭州以3比0战胜日本队，夺得亚运会冠军。"

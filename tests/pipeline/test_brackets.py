@@ -4,8 +4,8 @@ import toy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_cgcn.models.passages import Entities
-from spacy_cgcn.nn.tags import UNRESTRICTED
+from spacy_cgcn.model.nn.tags import UNRESTRICTED
+from spacy_cgcn.model.passages import Entities
 from spacy_cgcn.pipeline.brackets import pair_brackets
 
 

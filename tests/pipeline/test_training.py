@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from thinc.api import SGD, Adam
 
 from spacy_cgcn.pipeline import gold
-from spacy_cgcn.pipeline.batching import batch_by_length
 from spacy_cgcn.pipeline.windows import WINDOW
+from spacy_cgcn.training.batching import batch_by_length
 
 TEXT = "青岚队来到云溪市。"
 BOTH = [(0, 3, "TEAM"), (5, 8, "LOC")]

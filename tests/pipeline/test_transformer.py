@@ -12,8 +12,8 @@ import toy_adversarial as small
 from thinc.api import SGD, Adam
 
 from spacy_cgcn import InputError
-from spacy_cgcn.features.alphabet import fold
-from spacy_cgcn.nn import transformer as layer
+from spacy_cgcn.chinese.alphabet import fold
+from spacy_cgcn.model.nn import transformer as layer
 
 transformers = pytest.importorskip("transformers")
 

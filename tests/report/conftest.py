@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from spacy_cgcn.io.tables import write_csv
 from spacy_cgcn.report import drawing
-from spacy_cgcn.tables import write_csv
 
 EVENT_HEADER = (
     "event_id name other_names province city first_date last_date articles reprints venue teams "

@@ -7,9 +7,9 @@ from pyproj import Proj
 
 from spacy_cgcn import InputError
 from spacy_cgcn.report import write_report
-from spacy_cgcn.report.basemap import HEIGHT, INSET, WIDTH, lay_out, project
-from spacy_cgcn.report.boundaries import Boundaries, built_in_boundaries, read_boundaries
-from spacy_cgcn.report.maps import study_maps
+from spacy_cgcn.report.maps.basemap import HEIGHT, INSET, WIDTH, lay_out, project
+from spacy_cgcn.report.maps.boundaries import Boundaries, built_in_boundaries, read_boundaries
+from spacy_cgcn.report.maps.layers import study_maps
 from spacy_cgcn.report.wording import Wording
 from spacy_cgcn.spatial import analyse
 

@@ -5,13 +5,14 @@ import re
 import pytest
 
 from spacy_cgcn import InputError
+from spacy_cgcn.chinese.dates import read_date
 from spacy_cgcn.cli.report_options import add_report_arguments, report_options
-from spacy_cgcn.report import events, write_news_report
-from spacy_cgcn.report.digest import read_digest
-from spacy_cgcn.report.news_charts import _bin
+from spacy_cgcn.io.tables import read_table
+from spacy_cgcn.report import write_news_report
+from spacy_cgcn.report.crawl import competitions
+from spacy_cgcn.report.crawl.charts import _bin
+from spacy_cgcn.report.crawl.digest import read_digest
 from spacy_cgcn.report.wording import Wording
-from spacy_cgcn.spatial.dates import read_date
-from spacy_cgcn.tables import read_table
 
 
 def table(folder, name):
@@ -68,13 +69,13 @@ def test_few_or_no_events(tmp_path, article, write_crawl, case):
 
 
 def test_a_large_crawl_is_cut_to_the_budget(tmp_path, article, write_crawl, monkeypatch):
-    monkeypatch.setattr(events, "MAX_ARTICLES", 4)
-    monkeypatch.setattr(events, "MAX_CHARACTERS", 310)
+    monkeypatch.setattr(competitions, "MAX_ARTICLES", 4)
+    monkeypatch.setattr(competitions, "MAX_CHARACTERS", 310)
     long = [article("长", "赛" * 500 + "冠军", event_id=1, marked=[("冠军", "SN")])] * 9
     folder = write_crawl(
         tmp_path, [*long, article("短", "文" * 8, event_id=2)], [("甲", "", "")] * 2
     )
-    data = events.event_data(folder, read_digest(folder), Wording("en", "province"))
+    data = competitions.event_data(folder, read_digest(folder), Wording("en", "province"))
     shown = [
         [(len(a["text"]), a["cut"], a["marks"]) for a in e["articles"]] for e in data["events"]
     ]

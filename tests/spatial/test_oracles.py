@@ -14,7 +14,7 @@ from statsmodels.stats.multitest import multipletests
 
 from spacy_cgcn.spatial import Settings, analyse
 from spacy_cgcn.spatial.geography import contiguity
-from spacy_cgcn.spatial.levels import natural_breaks
+from spacy_cgcn.spatial.measures.levels import natural_breaks
 from spacy_cgcn.spatial.regions import units
 
 pytestmark = pytest.mark.filterwarnings("ignore:Numba not installed")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from spacy_cgcn import InputError
 from spacy_cgcn.spatial import Settings, analyse
-from spacy_cgcn.spatial.ellipse import outline
+from spacy_cgcn.spatial.measures.ellipse import outline
 from spacy_cgcn.spatial.reasons import Reason
 from spacy_cgcn.spatial.regions import units
 

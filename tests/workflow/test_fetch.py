@@ -8,9 +8,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from spacy_cgcn import InputError
-from spacy_cgcn.workflow import sources
-from spacy_cgcn.workflow.fetch import fetch
-from spacy_cgcn.workflow.sources import SOURCES, Source
+from spacy_cgcn.workflow.datasets import sources
+from spacy_cgcn.workflow.datasets.fetch import fetch
+from spacy_cgcn.workflow.datasets.sources import SOURCES, Source
 
 CONTENT = "云 S-LOC\n".encode()
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_cgcn.workflow.overlap import HeldOut
+from spacy_cgcn.workflow.datasets.overlap import HeldOut
 
 
 @given(

@@ -10,9 +10,9 @@ import pytest
 
 from spacy_cgcn import InputError
 from spacy_cgcn.corpus import Sentence, read_corpus
-from spacy_cgcn.workflow import public, sportsner
-from spacy_cgcn.workflow.news_text import Document
-from spacy_cgcn.workflow.prepare import description, prepare, source_folder
+from spacy_cgcn.workflow.datasets import public, sportsner
+from spacy_cgcn.workflow.datasets.news_text import Document
+from spacy_cgcn.workflow.datasets.prepare import description, prepare, source_folder
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "corpus" / "fixtures"

@@ -16,9 +16,9 @@ import toy_adversarial
 from spacy_cgcn import InputError
 from spacy_cgcn.corpus.docbin import write_docbin
 from spacy_cgcn.corpus.sentence import Sentence, Span
-from spacy_cgcn.models.lessons import Lessons
-from spacy_cgcn.models.shim import TaggerShim
+from spacy_cgcn.model.shim import TaggerShim
 from spacy_cgcn.pipeline.windows import WINDOW
+from spacy_cgcn.training.soft_targets import Lessons
 from spacy_cgcn.workflow import teaching
 
 ROOT = Path(__file__).parents[2]

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from ...chinese.dates import DATE_ORDERS, read_date
+from ...chinese.numbers import read_numbers
+from ...chinese.places.resolver import Place, resolve
 from ...errors import InputError
-from ...tables.header import fold
-from ..dates import DATE_ORDERS, read_date
-from ..numbers import read_numbers
-from ..places import Place, resolve
+from ...io.tables.header import fold
 from ..records import Column
 
 PROVINCE_NAMES = ("省份", "省", "省名", "省区", "省市", "省级行政区", "province", "prov")

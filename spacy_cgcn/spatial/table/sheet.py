@@ -9,13 +9,13 @@ from operator import itemgetter
 
 import numpy as np
 
+from ...chinese.dates import without_time
+from ...chinese.numbers import read_numbers
+from ...chinese.places.resolver import Place, resolve
 from ...errors import InputError
-from ...progress import progress
-from ...tables import Table
-from ...tables.header import Row
-from ..dates import without_time
-from ..numbers import read_numbers
-from ..places import Place, resolve
+from ...io.console import progress
+from ...io.tables import Table
+from ...io.tables.header import Row
 from ..records import Column
 from .roles import is_date, suggests_role
 

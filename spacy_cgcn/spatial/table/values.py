@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from ...chinese.dates import DATE_ORDERS, read_date
+from ...chinese.numbers import VOLUME_RANGE, is_volume, read_numbers, thousands_or_decimal
 from ...errors import InputError
-from ...tables.header import fold
-from ..concentration import Volumes
-from ..dates import DATE_ORDERS, read_date
-from ..numbers import VOLUME_RANGE, is_volume, read_numbers, thousands_or_decimal
+from ...io.tables.header import fold
+from ..measures.concentration import Volumes
 from ..records import Column, Mask
 from . import roles
 

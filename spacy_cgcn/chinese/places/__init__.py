@@ -1,0 +1,1 @@
+"""From a place's name to an administrative unit."""

@@ -1,0 +1,60 @@
+"""The names and shapes that annotation tools give to a text and its entities."""
+
+from typing import Any
+
+from ..reader_state import Fault, quote
+from .offsets import Mark
+
+Record = dict[str, Any]
+
+TEXT_KEYS = ("text", "data", "content", "sentence", "originaltext")
+ENTITY_KEYS = ("entity_list", "spans", "entities", "ents", "label", "labels", "annotations")
+_STARTS = ("start", "start_offset", "begin", "start_idx", "start_pos")
+_ENDS = ("end", "end_offset", "end_idx", "end_pos")
+_LABELS = ("label", "labels", "entity_type", "type", "label_type")
+_COVERED = ("text", "entity", "word", "mention")
+
+
+def lowered(record: Record) -> Record:
+    return {key.strip().lower(): value for key, value in record.items()}
+
+
+def first_of(record: Record, keys: tuple[str, ...]) -> Any:
+    return next((record[key] for key in keys if record.get(key) is not None), None)
+
+
+def to_mark(item: Any, line: int) -> Mark:
+    """From [start, end, label], or an object with those fields under any of their usual names."""
+    covered = None
+    if isinstance(item, dict):
+        fields = lowered(item)
+        if isinstance(fields.get("entity_index"), dict):
+            fields |= lowered(fields["entity_index"])
+        values = [first_of(fields, keys) for keys in (_STARTS, _ENDS, _LABELS)]
+        covered = first_of(fields, _COVERED)
+    elif isinstance(item, list) and len(item) in (3, 4):
+        values, covered = item[:3], item[3] if len(item) == 4 else None
+    else:
+        values = [None]
+    if None in values:
+        raise Fault(f"{quote(item)} is not an entity with a start, an end and a label", line)
+    start, end, label = values
+    covered = covered if isinstance(covered, str) else None
+    return Mark(to_offset(start, line), to_offset(end, line), to_label(label, line), covered)
+
+
+def to_offset(value: Any, line: int) -> int:
+    digits = str(value).strip().removesuffix(".0")
+    if not digits.isdecimal() or len(digits) > 12:
+        raise Fault(f"the offset {quote(value)} is not a whole number from 0 up", line)
+    return int(digits)
+
+
+def to_label(value: Any, line: int) -> str:
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    if isinstance(value, int) and not isinstance(value, bool):
+        value = str(value)  # Early doccano exported its labels' numbers.
+    if not isinstance(value, str) or not value.strip() or not value.strip().isprintable():
+        raise Fault(f"{quote(value)} is not one label", line)
+    return value.strip()

@@ -1,0 +1,1 @@
+"""Looking into a tagger's character graph."""

@@ -1,0 +1,1 @@
+"""From articles to event records, and from those to competitions."""

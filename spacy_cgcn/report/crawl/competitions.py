@@ -1,0 +1,111 @@
+"""The data behind the page's table of competitions, within a fixed size."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..wording import Wording, amount
+from .digest import Article, Digest, read_articles
+
+# With these, the page of even a very large crawl comes to about 12 MB.
+MAX_ARTICLES = 5_000
+MAX_CHARACTERS = 2_200_000
+
+_FIELD_CHARACTERS = 200
+
+
+def event_data(folder: Path, digest: Digest, words: Wording) -> dict[str, Any]:
+    chosen = _choose(digest)
+    lengths = [digest.kept[k].length for k in chosen]
+    limit = _length_limit(lengths)
+    labels: dict[str, int] = {}
+    articles = defaultdict(list)
+    kept = (article for _, article in read_articles(folder) if article["kept"])
+    for number, (summary, article) in enumerate(zip(digest.kept, kept, strict=True)):
+        if number in chosen:
+            articles[summary.event_id].append(_article(article, limit, labels))
+    is_whole = len(chosen) == len(digest.kept) and max(lengths, default=0) <= limit
+    return {
+        "events": _events(digest, articles, words),
+        "labels": [words.label(label) for label in labels],
+        "note": "" if is_whole else words("events.limited", articles=amount(len(chosen))),
+        "words": {
+            key: words(f"events.{key}")
+            for key in ("count", "original", "reprinted", "untitled", "shortened")
+        },
+    }
+
+
+def _choose(digest: Digest) -> set[int]:
+    """Every competition's first article, then every one's second, and so on; the large first."""
+    volumes, seen = digest.volumes(), dict.fromkeys(["", *digest.events], 0)
+    turns = []
+    for number, article in enumerate(digest.kept):
+        seen[article.event_id] += 1
+        turns.append((seen[article.event_id], -volumes[article.event_id], number))
+    return {number for *_, number in sorted(turns)[:MAX_ARTICLES]}
+
+
+def _length_limit(lengths: list[int]) -> int:
+    """The greatest length at which the texts, cut to it, fit together."""
+    ordered = np.sort(lengths)
+    before = np.cumsum(ordered) - ordered
+    shares = (MAX_CHARACTERS - before) // np.arange(len(ordered), 0, -1)
+    return int(next(iter(shares[shares < ordered]), MAX_CHARACTERS))
+
+
+def _article(article: Article, limit: int, labels: dict[str, int]) -> dict[str, Any]:
+    """`marks` holds three numbers an entity: the gap before it, its length, and its label.
+
+    `names` are for the search, since a competition's row lists only its main teams and people.
+    """
+    marks, position = [], 0
+    for entity in sorted(article["ents"], key=lambda entity: entity["start"]):
+        if position <= entity["start"] < entity["end"] <= limit:
+            label = labels.setdefault(entity["label"], len(labels))
+            marks += [entity["start"] - position, entity["end"] - entity["start"], label]
+            position = entity["end"]
+    url, text, event = article["url"] or "", article["text"][:limit], article["event"] or {}
+    names = [*event.get("teams", ()), *event.get("people", ())]
+    return {
+        "title": (article["title"] or "")[:_FIELD_CHARACTERS],
+        "date": (article["published"] or "")[:10],
+        "url": url if url.startswith(("http://", "https://")) and len(url) < 500 else "",
+        "reprints": article["reprints"],
+        "text": text,
+        "names": " ".join(names)[: len(text) // 4],
+        "cut": len(article["text"]) > limit,
+        "marks": marks,
+    }
+
+
+def _events(digest: Digest, articles: dict[str, list[Any]], words: Wording) -> list[dict[str, Any]]:
+    counts = {event_id: [0, 0] for event_id in [*digest.events, ""]}
+    for article in digest.kept:
+        counts[article.event_id][0] += 1
+        counts[article.event_id][1] += article.reprints
+    other = defaultdict(str, name=words("events.other"))
+    return [
+        _event(digest.events.get(event_id, other), words)
+        | {"counts": numbers, "articles": sorted(articles[event_id], key=lambda a: a["date"])}
+        for event_id, numbers in counts.items()
+        if event_id in articles
+    ]
+
+
+def _event(row: dict[str, str], words: Wording) -> dict[str, Any]:
+    province = (
+        words("apart.abroad") if row["province"] == "abroad" else words.region(row["province"])
+    )
+    city = "" if row["city"] == row["province"] else row["city"]
+    details = (row[key][:_FIELD_CHARACTERS] for key in ("venue", "teams", "people", "other_names"))
+    return {
+        "name": row["name"][:_FIELD_CHARACTERS],
+        "place": f"{province} {city}".strip(),
+        "dates": " ~ ".join(dict.fromkeys(filter(None, [row["first_date"], row["last_date"]]))),
+        "details": " · ".join(
+            filter(None, [*details, row["province"] * (province != row["province"])])
+        ),
+    }

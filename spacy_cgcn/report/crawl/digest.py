@@ -1,0 +1,117 @@
+"""What the report needs from a news folder, gathered without holding the articles' texts."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from ...errors import InputError
+from ...io.tables import read_table
+
+Article = dict[str, Any]
+
+_EVENT_COLUMNS = (
+    "event_id", "name", "other_names", "province", "city", "first_date", "last_date", "venue",
+    "teams", "people",
+)  # fmt: skip
+
+
+class Kept(NamedTuple):
+    """A kept article. `place` is None if it is about no competition."""
+
+    event_id: str
+    place: str | None
+    day: str
+    outlet: str
+    reprints: int
+    length: int
+
+
+@dataclass
+class Digest:
+    events: dict[str, dict[str, str]]
+    skipped: int
+    read: int = 0
+    duplicates: int = 0
+    kept: list[Kept] = field(default_factory=list)
+    teams: Counter[str] = field(default_factory=Counter)
+    people: Counter[str] = field(default_factory=Counter)
+
+    def add(self, article: Article) -> None:
+        self.read += 1
+        self.duplicates += article["duplicate_of"] is not None
+        if not article["kept"]:
+            return
+        event, event_id = article["event"] or {}, str(article["event_id"] or "")
+        day = (article["published"] or event.get("date") or "")[:10]
+        place = _host(self.events[event_id], event) if event_id else None
+        size = len(article["text"])
+        self.kept.append(
+            Kept(event_id, place, day, _outlet(article), int(article["reprints"]), size)
+        )
+        self.teams.update(dict.fromkeys(event.get("teams", ()), 1))
+        self.people.update(dict.fromkeys(event.get("people", ()), 1))
+
+    def volumes(self) -> Counter[str]:
+        """Each competition's articles with their reprints, by id."""
+        volumes: Counter[str] = Counter()
+        for article in self.kept:
+            if article.event_id:
+                volumes[article.event_id] += 1 + article.reprints
+        return volumes
+
+
+def _host(competition: dict[str, str], event: dict[str, Any]) -> str:
+    """The competition's host or, for a league, the place that this article gives."""
+    province = competition["province"] or event.get("province") or ""
+    own_city = event.get("city") if event.get("province") == province else None
+    city = competition["city"] or own_city or ""
+    return province if province == "abroad" else f"{province} {city}".strip()
+
+
+def _outlet(article: Article) -> str:
+    try:
+        return (urlsplit(article["url"] or "").hostname or "").removeprefix("www.")
+    except ValueError:
+        return ""
+
+
+def read_articles(folder: Path) -> Iterator[tuple[int, Article]]:
+    path = folder / "articles.jsonl"
+    with path.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                if line.strip():
+                    yield number, json.loads(line)
+            except (ValueError, RecursionError):
+                raise InputError("not a line of JSON; run cgcn news again", path, number) from None
+
+
+def read_digest(folder: Path) -> Digest:
+    skipped = sum(1 for _ in read_table(folder / "skipped.csv", expected=["reason"]).rows)
+    digest = Digest(_read_events(folder / "events.csv"), skipped)
+    for line, article in read_articles(folder):
+        try:
+            digest.add(article)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            problem = f"not an article of this folder's events ({error!r}); run cgcn news again"
+            raise InputError(problem, folder / "articles.jsonl", line) from None
+    return digest
+
+
+def _read_events(path: Path) -> dict[str, dict[str, str]]:
+    table = read_table(path, expected=_EVENT_COLUMNS)
+    if missing := [name for name in _EVENT_COLUMNS if name not in table.columns]:
+        raise InputError(f"no column {missing[0]!r}; run cgcn news again", path)
+    rows = (
+        dict(zip(table.columns, map(_as_written, cells), strict=True)) for _, cells in table.rows
+    )
+    return {row["event_id"]: row for row in rows}
+
+
+def _as_written(cell: str) -> str:
+    """Without the marks that keep a spreadsheet from reinterpreting it."""
+    return (cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell).strip()

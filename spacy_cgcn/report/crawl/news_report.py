@@ -1,0 +1,70 @@
+"""The report on a folder that `cgcn news` wrote."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import InputError
+from ...spatial import Settings, Study
+from ...spatial.records import Column, Records
+from ...spatial.study import study
+from ..drawing import house_style
+from ..page import Coverage
+from ..wording import Wording, amount
+from ..writing import write
+from .charts import news_exhibits
+from .competitions import event_data
+from .digest import Digest, read_digest
+
+GROUPS = ("outlet", "competition")
+
+
+def write_news_report(
+    folder: str | Path,
+    *,
+    language: str = "zh",
+    maps: bool = True,
+    boundaries: str | Path | None = None,
+    group: str = "outlet",
+    settings: Settings | None = None,
+) -> Path:
+    """Add the report to a folder with articles.jsonl, events.csv and skipped.csv.
+
+    A place's volume is the articles on its competitions, with their reprints. `group` compares
+    outlets, told by the address, or competitions. The rest is as for `write_report`.
+    """
+    if group not in GROUPS:
+        raise InputError(f"group is {group!r}; choose one of {', '.join(GROUPS)}")
+    folder, settings = Path(folder), settings or Settings()
+    words, digest = Wording(language, settings.level), read_digest(folder)
+    result = _analyse(digest, group, settings, words)
+    with house_style():
+        pictures, grids = zip(*news_exhibits(digest, result.source.rows_used, words), strict=True)
+    events = event_data(folder, digest, words)
+    coverage = Coverage(_opening(digest, words), list(pictures), list(grids), events)
+    return write(result, folder, words, maps=maps, boundaries=boundaries, coverage=coverage)
+
+
+def _analyse(digest: Digest, group: str, settings: Settings, words: Wording) -> Study:
+    articles = [article for article in digest.kept if article.event_id]
+    names = (a.outlet if group == "outlet" else digest.events[a.event_id]["name"] for a in articles)
+    unnamed = words("events.no_outlet")
+    groups = Column.of(group, (name or unnamed for name in names))
+    hosts = (words("apart.abroad") if a.place == "abroad" else a.place or "" for a in articles)
+    records = Records(
+        places=Column.of("host", hosts),
+        values={"articles": np.array([1.0 + article.reprints for article in articles])},
+        times=Column.of("published", (article.day for article in articles)),
+        groups=groups if len(groups.labels) > 1 else None,
+    )
+    return study(records, settings)
+
+
+def _opening(digest: Digest, words: Wording) -> str:
+    counts = {"read": digest.read, "duplicates": digest.duplicates, "kept": len(digest.kept)}
+    numbers = {name: amount(n) for name, n in (counts | {"events": len(digest.events)}).items()}
+    top = [
+        words("finding.top_event", name=digest.events[event_id]["name"], volume=amount(volume))
+        for event_id, volume in digest.volumes().most_common(1)
+    ]
+    return words.sentences([words("finding.funnel", **numbers), *top])

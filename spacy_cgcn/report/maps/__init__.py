@@ -1,0 +1,1 @@
+"""Boundaries, and what is drawn on them."""

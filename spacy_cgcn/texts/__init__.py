@@ -1,6 +1,0 @@
-"""Texts to tag, from files, folders and standard input."""
-
-from .sources import STDIN, find_files, read_texts
-from .text import Layout, Text
-
-__all__ = ["STDIN", "Layout", "Text", "find_files", "read_texts"]

@@ -1,0 +1,1 @@
+"""The trainer, optimizers, soft targets, and the resumable driver."""

@@ -1,0 +1,1 @@
+"""The corpora: where each comes from, and how it becomes DocBins."""
