@@ -13,7 +13,9 @@ from ..pipeline import seeds
 
 CHARACTER_WIDTH = 128
 WORD_WIDTH = 48
-MAX_NEW_WORDS = 50_000
+MAX_NEW_WORDS = 70_000
+_MAX_KNOWN_WORDS = 100_000
+_SMALL_TEXT_BYTES = 10_000_000
 
 
 class _Sentences:
@@ -37,11 +39,11 @@ def build_vectors(text: Path, output: Path, *, characters: str, words: str, seed
     if not text.is_file():
         raise InputError("no such file; run the convert step first", text)
     known_characters = _pretrained_characters(characters)
-    known_words = None if words == "none" else seeds.word_vectors(words, limit=MAX_NEW_WORDS * 2)
+    known_words = None if words == "none" else seeds.word_vectors(words, limit=_MAX_KNOWN_WORDS)
     # Small texts need more passes; pretrained characters leave Word2vec only the rarest to learn.
-    epochs = min(20, max(3, 30_000_000 // (text.stat().st_size + 1)))
+    epochs = min(20, max(5, 30_000_000 // (text.stat().st_size + 1)))
     learned_characters = train_word2vec(
-        _Sentences(text, list),
+        _Sentences(text, _character_splitter(text, known_characters)),
         width=CHARACTER_WIDTH,
         min_count=2,
         epochs=1 + epochs // 4 if known_characters else epochs,
@@ -60,6 +62,14 @@ def build_vectors(text: Path, output: Path, *, characters: str, words: str, seed
             vectors = known.folded().extended(learned) if known else learned
             write_vectors(vectors, folder / f"{name}.bin")
             print(f"{name}: {len(vectors.keys):,} vectors")
+
+
+def _character_splitter(text: Path, known: Vectors | None) -> Callable[[str], Sequence[str]]:
+    """Of a large text, only the lines with a character that lacks a vector are worth the time."""
+    if known is None or text.stat().st_size <= _SMALL_TEXT_BYTES:
+        return list
+    characters = {" ", *known.keys}
+    return lambda line: [] if characters.issuperset(line) else list(line)
 
 
 def _pretrained_characters(source: str) -> Vectors | None:

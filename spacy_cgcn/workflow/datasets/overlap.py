@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-import numpy as np
+from ahocorasick_rs import AhoCorasick
 
 from ...chinese.alphabet import fold
 
@@ -14,43 +13,16 @@ _FULL_STOP = re.compile(r"[。\n]")
 # A shorter sentence, such as 谢谢, turns up inside others by chance.
 _SHORTEST_QUOTATION = 6
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_TABLE_BITS = 24
-_LONGEST_PREFIX = 6
 
 
 class HeldOut:
-    """Sentences to search for, whatever their width, spacing and punctuation.
-
-    Trying each sentence in turn on each text would take minutes. Instead the text's windows are
-    hashed at once, and only those that hash like the start of a sentence are compared.
-    """
+    """Sentences to search for, whatever their width, spacing and punctuation."""
 
     def __init__(self, sentences: Iterable[str]) -> None:
-        folded = {letters for sentence in sentences if (letters := letters_of(sentence))}
-        self._width = min([_LONGEST_PREFIX, *map(len, folded)])
-        self._by_prefix: dict[str, list[str]] = defaultdict(list)
-        self._table = np.zeros(1 << _TABLE_BITS, dtype=bool)
-        for sentence in folded:
-            self._by_prefix[sentence[: self._width]].append(sentence)
-            self._table[self._hashes(sentence[: self._width])] = True
+        self._search = AhoCorasick(sorted(set(filter(None, map(letters_of, sentences)))))
 
     def found_in(self, text: str) -> bool:
-        text = letters_of(text)
-        if len(text) < self._width:
-            return False
-        return any(
-            text.startswith(sentence, start)
-            for start in np.flatnonzero(self._table[self._hashes(text)]).tolist()
-            for sentence in self._by_prefix.get(text[start : start + self._width], ())
-        )
-
-    def _hashes(self, text: str) -> np.ndarray:
-        """A hash for each window of `_width` characters: (len(text) - _width + 1,)."""
-        codes = np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
-        hashes = np.zeros(len(codes) - self._width + 1, dtype=np.uint32)
-        for shift in range(self._width):
-            hashes = (hashes + codes[shift : shift + len(hashes)]) * np.uint32(0x9E3779B1)
-        return hashes >> (32 - _TABLE_BITS)
+        return bool(self._search.find_matches_as_indexes(letters_of(text)))
 
 
 class ScoredText:
@@ -68,6 +40,10 @@ class ScoredText:
         folded = fold(text)
         shared = not self._sentences.isdisjoint(_sentence_letters(folded))
         return shared or self._telling.found_in(folded)
+
+    def reprinted_in(self, document: str) -> bool:
+        """As `quoted_in`, but a short sentence is no reason to give up a whole document."""
+        return self._telling.found_in(fold(document))
 
 
 def _sentence_letters(folded: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ from ...corpus.reader_state import OnError
 from ...errors import InputError
 from ...io.console import say
 from ...io.output import staged
-from . import public, sportsner
+from . import general, public, sportsner
 from .own import read_own
 from .public import SPLITS, Splits
 from .sources import SOURCES
@@ -17,8 +17,16 @@ __all__ = ["LESSONS", "description", "prepare", "source_folder"]
 
 LESSONS = "lessons.safetensors"
 
+_STANDOFF_CORPORA = {"general": general.rebuild, "sports": sportsner.rebuild}
 _COLUMN_CORPORA = {"resume": public.resume, "msra": public.msra, "weibo": public.weibo}
 _DESCRIPTIONS = {
+    "general": (
+        "Trained on 32,688 sentences of news, Wikipedia in both scripts, headlines, microblogs and "
+        "chat, model-labelled with the 18 type names of OntoNotes and checked by no person. The "
+        "labels are under the MIT licence. The text from Wikipedia (also through CMRC 2018 and "
+        "DRCD) is under CC BY-SA and KdConv's under Apache-2.0; the news, headlines and microblog "
+        "posts belong to their publishers and writers, and have no open licence."
+    ),
     "sports": (
         "Trained on SportsNER: sentences and headlines of sports news in simplified Chinese from "
         "China News Service, Tencent and NetEase (2015 to 2023), model-labelled and checked by no "
@@ -55,7 +63,7 @@ def description(name: str) -> str:
 
 def source_folder(name: str, source: Path | None = None) -> Path | None:
     """The folder that the user brings for corpus `name`, or None if the corpus is public."""
-    if name == "sports" or name in _COLUMN_CORPORA:
+    if name in _STANDOFF_CORPORA or name in _COLUMN_CORPORA:
         if source is not None:
             message = f"{name} is a public corpus; give your own another name, or drop the source"
             raise InputError(message, source)
@@ -93,8 +101,8 @@ def prepare(
         splits = read_own(folder, on_error)
     elif missing := [s.path for s in SOURCES[name] if not (downloads / s.path).is_file()]:
         raise InputError("no such file; run the fetch step first", downloads / missing[0])
-    elif name == "sports":
-        splits, texts = sportsner.rebuild(downloads)
+    elif name in _STANDOFF_CORPORA:
+        splits, texts = _STANDOFF_CORPORA[name](downloads)
     else:
         splits = _COLUMN_CORPORA[name](downloads)
     lines = (line for sentence in splits["train"] for line in sentence.text.splitlines())

@@ -19,6 +19,8 @@ _CAREER = re.compile(
 
 
 def public_text(name: str, downloads: Path, corpus: Path) -> Iterable[str]:
+    if name == "general":
+        return read_text(corpus / "unlabelled.txt").split("\n")
     if name == "sports":
         return [read_text(corpus / "unlabelled_sports.txt")]
     if name == "msra":
