@@ -62,4 +62,4 @@ def started(segmentation=None, labels=None, **model):
 
 
 def network(nlp):
-    return nlp.get_pipe("cgcn_ner").model.shims[0].network
+    return nlp.get_pipe("cgcn_ner").shim.network

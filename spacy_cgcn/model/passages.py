@@ -12,17 +12,21 @@ class Passages(NamedTuple):
     text: str
     starts: np.ndarray  # (passages,)
     lengths: np.ndarray  # (passages,)
-    marks: np.ndarray  # (characters,): gold tags in training, the MAY_ bits in prediction
+    annotations: np.ndarray  # (characters,): gold tags in training, the MAY_ bits in prediction
+
+    @property
+    def marks(self) -> np.ndarray:
+        return self.annotations
 
     @classmethod
-    def join(cls, texts: Sequence[str], marks: Sequence[np.ndarray]) -> "Passages":
+    def join(cls, texts: Sequence[str], annotations: Sequence[np.ndarray]) -> "Passages":
         lengths = np.fromiter(map(len, texts), np.int32, len(texts))
-        gap = np.zeros(1, marks[0].dtype)
+        gap = np.zeros(1, annotations[0].dtype)
         return cls(
             "\n".join(texts) + "\n",
             np.cumsum(lengths + 1, dtype=np.int32) - lengths - 1,
             lengths,
-            np.concatenate([piece for mark in marks for piece in (mark, gap)]),
+            np.concatenate([piece for row in annotations for piece in (row, gap)]),
         )
 
     def padded_batches(self, budget: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -87,7 +87,7 @@ class TaggerShim(PyTorchShim):
         doubts = np.zeros(len(passages.starts))
         for positions, emissions, mask in self._emissions(passages):
             rows = passages.starts.searchsorted(positions[:, 0])
-            doubts[rows] = self.network.crf.doubt(emissions, mask).cpu().numpy()
+            doubts[rows] = self.network.crf.uncertainty(emissions, mask).cpu().numpy()
         return doubts
 
     @torch.no_grad()

@@ -53,7 +53,7 @@ class EntityTagger(TrainablePipe):
         register_confidence()
 
     @property
-    def _shim(self) -> TaggerShim:
+    def shim(self) -> TaggerShim:
         return self.model.shims[0]
 
     @property
@@ -70,8 +70,8 @@ class EntityTagger(TrainablePipe):
             raise ValueError(f"a label must be a non-empty string, not {label!r}")
         if label in self.labels:
             return 0
-        if self._shim.is_ready:
-            self._shim.grow(labels=[label])
+        if self.shim.is_ready:
+            self.shim.grow(labels=[label])
         self.cfg["labels"].append(label)
         self.vocab.strings.add(label)
         return 1
@@ -128,15 +128,15 @@ class EntityTagger(TrainablePipe):
                 found.update(run.label for run in sentence if run.label)
         _report_unaligned(unaligned)
         self.cfg["labels"] = list(dict.fromkeys([*self.labels, *(labels or ()), *sorted(found)]))
-        blueprint = self._shim.blueprint
+        blueprint = self.shim.blueprint
         characters = seeds.character_vectors(char_vectors)
         words = None
         if blueprint.words:
             words = seeds.word_vectors(word_vectors, limit=blueprint.words.limit)
         segmented = read_segmented(segmentation) if blueprint.segmentation_ratio else None
-        self._shim.segmented = segmented
+        self.shim.segmented = segmented
         lines += segmented.texts if segmented else []
-        self._shim.taught = None
+        self.shim.taught = None
         if lessons:
             taught = Lessons.load(Path(lessons))
             if taught.labels != self.labels:
@@ -145,9 +145,9 @@ class EntityTagger(TrainablePipe):
                 raise InputError(
                     f"its labels are not the tagger's, but {theirs}; {remedy}", lessons
                 )
-            self._shim.taught = taught, lesson_batches(taught)
+            self.shim.taught = taught, lesson_batches(taught)
             lines += taught.text.split("\n")[:-1]
-        self._shim.install(*blueprint.start(lines, self.labels, characters, words))
+        self.shim.install(*blueprint.start(lines, self.labels, characters, words))
 
     def update(
         self,
@@ -184,7 +184,7 @@ class EntityTagger(TrainablePipe):
         runs = [run for sentence in sentences for run in sentence]
         for label in sorted({run.label for run in runs if run.label}):
             self.add_label(label)
-        self._shim.learn_characters("".join(run.text for run in runs))
+        self.shim.learn_characters("".join(run.text for run in runs))
         return sentences
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -196,22 +196,22 @@ class EntityTagger(TrainablePipe):
         return score_entities(examples, self.spans_key)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(saving.dump(self._shim, self.labels))
+        return srsly.msgpack_dumps(saving.dump(self.shim, self.labels))
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "EntityTagger":
         self.cfg["labels"] = saving.restore(
-            self._shim, lambda name: srsly.msgpack_loads(bytes_data)[name], "the given bytes"
+            self.shim, lambda name: srsly.msgpack_loads(bytes_data)[name], "the given bytes"
         )
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        for name, data in saving.dump(self._shim, self.labels).items():
+        for name, data in saving.dump(self.shim, self.labels).items():
             with staged(Path(path) / name) as draft:
                 draft.write_bytes(data)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EntityTagger":
         self.cfg["labels"] = saving.restore(
-            self._shim, lambda name: (Path(path) / name).read_bytes(), path
+            self.shim, lambda name: (Path(path) / name).read_bytes(), path
         )
         return self
 

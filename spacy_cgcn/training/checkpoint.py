@@ -57,7 +57,7 @@ def restore(folder: Path, nlp: Language, optimizer: Optimizer) -> None:
 def _adams(nlp: Language, optimizer: Optimizer) -> dict[str, FusedAdam]:
     """Each tagger's, by the name of its file. Other components start their moments afresh."""
     return {
-        f"{name}.adam.safetensors": pipe.model.shims[0].adam_for(optimizer)
+        f"{name}.adam.safetensors": pipe.shim.adam_for(optimizer)
         for name, pipe in nlp.pipeline
         if isinstance(pipe, EntityTagger) and is_adam(optimizer)
     }

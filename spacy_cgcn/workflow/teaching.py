@@ -96,7 +96,7 @@ def _tagger_in(folder: Path) -> TaggerShim:
     tagger = find_tagger(load_pipeline(folder))
     if tagger is None:
         raise InputError("has no cgcn_ner component; train the teacher with one", folder)
-    return tagger.model.shims[0]
+    return tagger.shim
 
 
 def _mean_crf(teachers: Sequence[_Teacher]) -> EntityCRF:

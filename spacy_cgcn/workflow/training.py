@@ -86,5 +86,5 @@ def _halve(folder: Path) -> None:
     nlp = spacy.load(folder)
     for name, pipe in nlp.pipeline:
         if isinstance(pipe, EntityTagger):
-            pipe.model.shims[0].round_to_half()
+            pipe.shim.round_to_half()
             pipe.to_disk(folder / name)

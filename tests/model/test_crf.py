@@ -66,10 +66,10 @@ def test_loss_and_gradients_agree_with_enumeration(case, unknown_share):
     )
 
 
-def test_doubt_agrees_with_enumeration(case):
+def test_uncertainty_agrees_with_enumeration(case):
     crf, emissions, mask, listed, _ = case
     expected = torch.stack([-scores.log_softmax(0).max() for _, scores in listed])
-    torch.testing.assert_close(crf.doubt(emissions, mask), expected)
+    torch.testing.assert_close(crf.uncertainty(emissions, mask), expected)
 
 
 def test_divergence_and_its_gradients_agree_with_enumeration(case):
@@ -96,7 +96,7 @@ def test_likelihood_and_best_path_agree_with_pytorch_crf(case):
     crf, emissions, mask, _, gold = case
     plain = torchcrf.CRF(len(NAMES), batch_first=True).double()
     targets = (plain.start_transitions, plain.transitions, plain.end_transitions)
-    for target, scores in zip(targets, crf.moves(), strict=True):
+    for target, scores in zip(targets, crf.legal_transitions(), strict=True):
         target[:] = scores.clamp(min=-1e4)
     torch.testing.assert_close(crf.loss(emissions, gold, mask), -plain(emissions, gold, mask))
     decoded = crf.entities(emissions, mask, torch.full(mask.shape, tags.UNRESTRICTED))

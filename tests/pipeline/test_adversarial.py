@@ -50,7 +50,7 @@ def test_it_learns_entities_with_confidences(nlp):
 
 
 def test_it_learns_words_too(nlp):
-    network, shim = small.network(nlp).eval(), nlp.get_pipe("cgcn_ner").model.shims[0]
+    network, shim = small.network(nlp).eval(), nlp.get_pipe("cgcn_ner").shim
     like = Passages.join(["云" * 10], [torch.zeros(10).numpy()])
     passages = shim.segmented.sample(like, 20)
     ((_, *batch),) = padded(shim.inventory.encode(passages.text, ()), passages, network)
@@ -172,7 +172,7 @@ def test_segmented_text_gives_word_tags_on_sentences_of_like_length(tmp_path, en
     assert "".join(text.texts[2:]) == "比赛" * WINDOW and max(map(len, text.texts)) <= WINDOW
     sample = text.sample(Passages.join(["云" * 7], [torch.zeros(7).numpy()]), 2)
     assert sample.text == "云溪市下雨了。\n" * 2
-    assert sample.marks[:7].tolist() == [1, 2, 3, 1, 3, 4, 4]
+    assert sample.annotations[:7].tolist() == [1, 2, 3, 1, 3, 4, 4]
 
 
 @pytest.mark.parametrize(

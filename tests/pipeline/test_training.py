@@ -21,7 +21,7 @@ BOTH = [(0, 3, "TEAM"), (5, 8, "LOC")]
 
 
 def network(nlp):
-    return nlp.get_pipe("cgcn_ner").model.shims[0].network
+    return nlp.get_pipe("cgcn_ner").shim.network
 
 
 def test_gradients_reach_every_layer():
@@ -121,7 +121,7 @@ def test_rounds_of_new_labels_and_characters_save_and_load(tmp_path):
         nlp = spacy.load(tmp_path)
     tagger = nlp.get_pipe("cgcn_ner")
     assert tagger.labels == ("LOC", "TEAM", "EVENT")
-    assert "鲲" in tagger.model.shims[0].inventory.characters
+    assert "鲲" in tagger.shim.inventory.characters
     assert toy.ents(nlp(TEXT)) == BOTH
     assert toy.ents(nlp("鲲鹏杯在云溪市开赛")) == [(0, 3, "EVENT"), (4, 7, "LOC")]
 
@@ -141,7 +141,7 @@ def test_the_users_own_vectors_seed_the_model(tmp_path):
     nlp = toy.blank()
     tagger, path = nlp.get_pipe("cgcn_ner"), tmp_path / "own.txt"
     tagger.initialize(lambda: [toy.example(nlp, TEXT)], char_vectors=path, word_vectors=path)
-    inventory = tagger.model.shims[0].inventory
+    inventory = tagger.shim.inventory
     assert inventory.characters.startswith("鲲鹏")
     assert inventory.words == ("鲲", "鹏", "鲲鹏")
     assert torch.count_nonzero(network(nlp).embedders["words"].vectors) == 9

@@ -33,7 +33,7 @@ def started(name, **settings):
 @torch.no_grad()
 def ours(nlp, *texts):
     """The transformer's output for the first text, in a padded batch of them all."""
-    shim = nlp.get_pipe("cgcn_ner").model.shims[0]
+    shim = nlp.get_pipe("cgcn_ner").shim
     rows = [torch.from_numpy(shim.inventory.encode(fold(t), ())["character"]) for t in texts]
     ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).long()
     mask = torch.arange(ids.shape[1]) < torch.tensor(list(map(len, texts)))[:, None]

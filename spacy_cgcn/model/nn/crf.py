@@ -7,7 +7,7 @@ import torchcrf
 from torch import Tensor
 
 from . import tags as scheme
-from .lattice import Lattice, LogPartition, Moves, best_path
+from .lattice import Lattice, LogPartition, Transitions, best_path
 
 # Above 1, a student also learns which wrong answers its teacher finds the least wrong.
 TEMPERATURE = 2.0
@@ -34,16 +34,18 @@ class EntityCRF(torchcrf.CRF):
     def __init__(self, n_labels: int) -> None:
         super().__init__(scheme.count_tags(n_labels), batch_first=True)
         names = ("legal_first", "legal_between", "legal_last", "permitted")
-        tables = (*scheme.legal_moves(n_labels), scheme.tags_permitted(n_labels))
+        tables = (*scheme.legal_transitions(n_labels), scheme.tags_permitted(n_labels))
         for name, table in zip(names, tables, strict=True):
             self.register_buffer(name, table, persistent=False)
 
-    def moves(self) -> Moves:
-        return Moves(
+    def legal_transitions(self) -> Transitions:
+        return Transitions(
             self.start_transitions.where(self.legal_first, -torch.inf),
             self.transitions.where(self.legal_between, -torch.inf),
             self.end_transitions.where(self.legal_last, -torch.inf),
         )
+
+    moves = legal_transitions
 
     def loss(self, emissions: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
         """The summed negative log-likelihood of all paths that agree with the known tags."""
@@ -61,28 +63,33 @@ class EntityCRF(torchcrf.CRF):
 
         Both are softened by a temperature, whose square keeps the gradient's size as it was.
         """
-        own, wanted = (Moves(*(m / TEMPERATURE for m in crf.moves())) for crf in (self, teacher))
+        own, wanted = (
+            Transitions(*(m / TEMPERATURE for m in crf.legal_transitions()))
+            for crf in (self, teacher)
+        )
         lattice = Lattice(teacher_emissions / TEMPERATURE, mask, wanted)
         tags = lattice.marginals()  # (time, batch, tags)
-        moves = lattice.move_counts(emissions.new_ones(len(mask)))  # (from, to)
+        transitions = lattice.transition_counts(emissions.new_ones(len(mask)))  # (from, to)
         first, last = tags[0].sum(0), tags[lattice.last_steps].sum(0)
         # By how much the teacher's paths score higher there than here, on average
         lead = (
             (tags.transpose(0, 1) * (teacher_emissions - emissions)).sum()
-            + (moves * (teacher.transitions - self.transitions)).sum()
+            + (transitions * (teacher.transitions - self.transitions)).sum()
             + (first * (teacher.start_transitions - self.start_transitions)).sum()
             + (last * (teacher.end_transitions - self.end_transitions)).sum()
         )
         sums = LogPartition.apply(emissions / TEMPERATURE, mask, *own) - lattice.log_partition
         return TEMPERATURE**2 * sums.sum() + TEMPERATURE * lead
 
-    def doubt(self, emissions: Tensor, mask: Tensor) -> Tensor:
+    def uncertainty(self, emissions: Tensor, mask: Tensor) -> Tensor:
         """The negative log-probability of the best path: (batch,)."""
         emissions = emissions.double()  # Of a sure path, it is a small difference of large sums.
-        return -self(emissions, best_path(emissions, mask, self.moves()), mask, reduction="none")
+        return -self(
+            emissions, best_path(emissions, mask, self.legal_transitions()), mask, reduction="none"
+        )
 
     def log_partition(self, emissions: Tensor, mask: Tensor) -> Tensor:
-        return LogPartition.apply(emissions, mask, *self.moves())
+        return LogPartition.apply(emissions, mask, *self.legal_transitions())
 
     def _compute_normalizer(self, emissions: Tensor, mask: Tensor) -> Tensor:
         # pytorch-crf calls this, time-major, to normalise its likelihood.
@@ -91,17 +98,19 @@ class EntityCRF(torchcrf.CRF):
     def entities(self, emissions: Tensor, mask: Tensor, permissions: Tensor) -> Decoded:
         """The best path's entities, each with the probability of exactly that span and label."""
         emissions = emissions.where(self.permitted[permissions], -torch.inf)
-        moves = self.moves()
-        path = best_path(emissions, mask, moves)
+        transitions = self.legal_transitions()
+        path = best_path(emissions, mask, transitions)
         inside = path != scheme.OUTSIDE
         rows, first = (inside & self.legal_first[path]).nonzero(as_tuple=True)
         _, last = (inside & self.legal_last[path]).nonzero(as_tuple=True)
-        confidences = Lattice(emissions, mask, moves).stretch_probabilities(path, rows, first, last)
+        confidences = Lattice(emissions, mask, transitions).stretch_probabilities(
+            path, rows, first, last
+        )
         return Decoded(rows, first, last + 1, (path[rows, first] - 1) // 4, confidences)
 
 
 class Softmax(EntityCRF):
-    """No CRF: each character's tag is learned on its own, and every legal move scores 0."""
+    """No CRF: each character's tag is learned on its own, and every legal transition scores 0."""
 
     def __init__(self, n_labels: int) -> None:
         super().__init__(n_labels)

@@ -1,7 +1,7 @@
 """Dynamic programmes over tag paths.
 
 Shapes: `emissions` is (batch, time, tags) with -inf for a ruled-out tag; `mask` is (batch, time),
-true up to each sequence's length, which is at least 1. Scores of moves are -inf where illegal.
+true up to each sequence's length, which is at least 1. Scores of transitions are -inf where illegal.
 """
 
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from torch import Tensor
 _SCORE_RANGE = 150.0
 
 
-class Moves(NamedTuple):
+class Transitions(NamedTuple):
     first: Tensor  # (tags,)
     between: Tensor  # (from, to)
     last: Tensor  # (tags,)
@@ -26,16 +26,16 @@ class Lattice:
     log space would take tags² exponentials. Its tensors are time-major: (time, batch, tags).
     """
 
-    def __init__(self, emissions: Tensor, mask: Tensor, moves: Moves) -> None:
+    def __init__(self, emissions: Tensor, mask: Tensor, transitions: Transitions) -> None:
         scores = emissions.double().transpose(0, 1).clone(memory_format=torch.contiguous_format)
         self.mask = mask.T
         self.last_steps = (mask.sum(1) - 1, torch.arange(len(mask), device=mask.device))
-        scores[0] += moves.first
-        scores[self.last_steps] += moves.last
+        scores[0] += transitions.first
+        scores[self.last_steps] += transitions.last
         scores.masked_fill_(~self.mask[..., None], 0.0)
         best = scores.amax(2, keepdim=True)
         self.weights = (scores - best).clamp_(min=-_SCORE_RANGE).exp_() * scores.isfinite()
-        self.between = moves.between.double().exp()
+        self.between = transitions.between.double().exp()
         self.forward = self._sum_forward()
         self.backward = self._sum_backward()
         self.log_partition = ((self.scales.log() + best)[..., 0] * self.mask).sum(0)
@@ -62,8 +62,8 @@ class Lattice:
         """The probability of each tag at each step: (time, batch, tags), 0 in the padding."""
         return self.forward * self.backward * self.mask[..., None]
 
-    def move_counts(self, sequence_weights: Tensor) -> Tensor:
-        """How often each move is expected, summed over the weighted sequences: (from, to)."""
+    def transition_counts(self, sequence_weights: Tensor) -> Tensor:
+        """How often each transition is expected, summed over the weighted sequences: (from, to)."""
         after = self.weights * self.backward * (self.mask * sequence_weights)[..., None]
         return self.forward[:-1].flatten(0, 1).T @ after[1:].flatten(0, 1) * self.between
 
@@ -86,8 +86,8 @@ class LogPartition(torch.autograd.Function):
     """The log of the summed scores of all paths, (batch,). Its gradient is the marginals."""
 
     @staticmethod
-    def forward(ctx: Any, emissions: Tensor, mask: Tensor, *moves: Tensor) -> Tensor:
-        ctx.lattice = Lattice(emissions, mask, Moves(*moves))
+    def forward(ctx: Any, emissions: Tensor, mask: Tensor, *transitions: Tensor) -> Tensor:
+        ctx.lattice = Lattice(emissions, mask, Transitions(*transitions))
         return ctx.lattice.log_partition.to(emissions.dtype, copy=True)
 
     @staticmethod
@@ -98,20 +98,20 @@ class LogPartition(torch.autograd.Function):
             marginals.transpose(0, 1),
             None,
             marginals[0].sum(0),
-            lattice.move_counts(gradient).to(gradient.dtype),
+            lattice.transition_counts(gradient).to(gradient.dtype),
             marginals[lattice.last_steps].sum(0),
         )
 
 
-def best_path(emissions: Tensor, mask: Tensor, moves: Moves) -> Tensor:
+def best_path(emissions: Tensor, mask: Tensor, transitions: Transitions) -> Tensor:
     """Viterbi: the tags of the highest-scoring path, (batch, time), 0 in the padding."""
-    steps = [emissions[:, 0] + moves.first]
+    steps = [emissions[:, 0] + transitions.first]
     for scores in emissions.unbind(1)[1:]:
-        steps.append((steps[-1][:, :, None] + moves.between).amax(1) + scores)
+        steps.append((steps[-1][:, :, None] + transitions.between).amax(1) + scores)
     # Finding each step's predecessor on the way back is cheaper than keeping every argmax.
     path = []
-    into, onward = moves.between.T, moves.last
+    into, onward = transitions.between.T, transitions.last
     for scores, inside in zip(reversed(steps), mask.flip(1).unbind(1), strict=True):
         path.append((scores + onward).argmax(1))
-        onward = torch.where(inside[:, None], into[path[-1]], moves.last)
+        onward = torch.where(inside[:, None], into[path[-1]], transitions.last)
     return torch.stack(path[::-1], 1) * mask

@@ -28,7 +28,7 @@ def entity_tags(label: int, size: int) -> list[int]:
     return [tag_of(label, position) for position in positions]
 
 
-def legal_moves(n_labels: int) -> tuple[Tensor, Tensor, Tensor]:
+def legal_transitions(n_labels: int) -> tuple[Tensor, Tensor, Tensor]:
     """Which tags may come first (tags,), follow one another (from, to), and come last (tags,)."""
     first = torch.tensor([True] + [True, False, False, True] * n_labels)
     last = torch.tensor([True] + [False, False, True, True] * n_labels)
