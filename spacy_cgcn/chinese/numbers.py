@@ -1,4 +1,4 @@
-"""Numbers as tables write them: 1,234.5, 1 234,5, 1.2万, 12%, and the many forms of nothing."""
+"""Numbers as tables write them: 1,234.5, 1 234,5, 1.2千万, 12%, and blanks such as N/A."""
 
 import math
 import re
@@ -6,15 +6,19 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
+from .numerals import read_numeral
+
 # Inside these bounds no ratio, square or sum of volumes overflows.
 VOLUME_RANGE = "0, or a number from 1e-50 to 1e50"
 
 _BLANK = re.compile(r"[-—–/.\\]*|#?n/?a|nan|null|none|无|暂无|缺失")
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)[¥$€£]? ?(?P<digits>[-+]?[\d.,' ]*\d\.?)(?P<exponent>e[-+]?\d{1,3})? ?"
-    r"(?P<scale>万亿|[万亿wk]|)\+? ?(?:[%¥$€£元次人篇条场个]|人次)?"
+    r"(?P<scale>[十百千]?万?亿?|[wk])\+? ?(?:[%¥$€£元次人篇条场个]|人次)?"
 )
-_EXPONENTS = {"": 0, "k": 3, "万": 4, "w": 4, "亿": 8, "万亿": 12}
+_LATIN_SCALES = str.maketrans("kw", "千万")
+_VARIANTS = str.maketrans("−’萬億", "-'万亿")
+_FOOTNOTE = re.compile(r"(?<=.)(?:[①-⒛❶-❿¹²³⁰⁴-⁹*＊†‡]|[\[［【(（](?:注 ?\d?|\d)[\]］】)）]){1,3}$")
 _WITH_POINT = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([,' ]\d{3})+)(\.\d*)?")
 _THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _WITH_COMMA = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?")
@@ -57,8 +61,9 @@ def _only(form: re.Pattern[str], other: re.Pattern[str], digits: str) -> bool:
 
 
 def _tidy(cell: str) -> str:
-    text = unicodedata.normalize("NFKC", cell).strip().lstrip("'").lower()
-    return text.replace("−", "-").replace("’", "'")
+    # Before NFKC, which would turn the ① of 50① into a digit.
+    text = unicodedata.normalize("NFKC", _FOOTNOTE.sub("", cell.strip()))
+    return text.strip().lstrip("'").lower().translate(_VARIANTS)
 
 
 def _read(text: str, decimal_comma: bool) -> float | None:
@@ -69,6 +74,7 @@ def _read(text: str, decimal_comma: bool) -> float | None:
     if not match or not form.fullmatch(match["digits"]):
         return None
     digits = re.sub(rf"[^\d{decimal_mark}]", "", match["digits"]).replace(",", ".")
-    exponent = int((match["exponent"] or "e0")[1:]) + _EXPONENTS[match["scale"]]
+    scale = read_numeral("1" + match["scale"].translate(_LATIN_SCALES))
+    exponent = int((match["exponent"] or "e0")[1:]) + (scale.adjusted() if scale else 0)
     sign = "-" if "-" in match["sign"] + match["digits"] else ""
     return float(f"{sign}{digits}e{exponent}")

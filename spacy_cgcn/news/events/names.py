@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ...chinese.alphabet import fold
-from ...chinese.numerals import NUMERAL, number
+from ...chinese.numerals import NUMERAL, whole_number
 from ...chinese.places.gazetteer import Strength
 from ...chinese.places.resolver import find_places
 from .vocabulary import ABBREVIATIONS, MARKERS, SPORTS
@@ -113,7 +113,7 @@ def parse_name(written: str) -> Name:
         spelled=re.sub(r"[\W_]", "", text),
         core="".join(sorted(set(rest + "".join(sports)))),
         years=years,
-        ordinal=number(ordinal[1] or "1") if ordinal else None,
+        ordinal=whole_number(ordinal[1] or "1") if ordinal else None,
         places=places,
         sports=frozenset(sports),
         markers=frozenset(_MARKER.findall(text)),

@@ -1,22 +1,21 @@
-"""A table's dates, as spans of days: 2023, 2023Q2, 2023年4月, 4月12日, 12/4/2023, 45028."""
+"""A calendar date, as a range of days: 2023, 2023Q2, 2023年4月, 4月12日, 12/4/2023, 45028."""
 
 import re
 import unicodedata
 from calendar import monthrange
-from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..numerals import with_digits
 
-NO_YEAR = 4  # A leap year that no table is about.
+NO_YEAR = 4  # Stands in for a missing year. A leap year, so that 2月29日 can be read.
 DATE_ORDERS = ("ymd", "dmy", "mdy")
 
 _TIME_OF_DAY = re.compile(
     r"[T\s]*(?:[上下]午\s*)?\d?\d[:：时点]\d\d分?(?::?\d\d秒?(?:[.,]\d+)?)?(?:\s*[AaPp][Mm])?"
     r"(?:\s*(?:Z|UTC|GMT|CST))?(?:\s*[+-]\d\d:?\d\d(?![-/\d]))?"
 )
-_EPOCH = re.compile(r"(1\d{9})(?:\d{3})?(?:\.\d+)?")
+EPOCH = re.compile(r"(1\d{9})(?:\d{3})?(?:\.\d+)?")
 _BEIJING_SECONDS = 8 * 3600
 _MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTHS = _MONTH_NAMES.split()
@@ -26,16 +25,16 @@ _YEAR = r"(?P<y>(?:1[89]|2[01])\d\d)"
 _WEEKDAY = re.compile(
     r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[,.]?|\(?(星期|周)[一二三四五六日天]\)?"
 )
-_NUMERALS = "一 二 三 四 五 六 七 八 九 十 十一 十二"
-_NUMERAL = re.compile(r"(十[一二]?|[一二三四五六七八九])(?=月|季)")
 # A range or an alternative counts as the first date that it names.
 _REST = r"(?:\s*(?:[~—–至到或、]|-(?<=[日月年]-)|\s-\s|[上中下]旬|初|底).*)?"
 _FORMS = [
     re.compile(form + _REST)
     for form in (
         rf"{_YEAR}(?P<s>[-/. _]) ?(?P<m>\d\d?)(?:(?P=s) ?(?P<d>\d\d?))?\.?",
-        rf"(?:{_YEAR} ?年 ?)?(?P<m>\d\d?) ?月份?(?: ?(?P<d>\d\d?) ?[日号]?(?:-\d\d?日)?)?",
-        rf"{_YEAR}(?:年度?|(?P<m>\d\d)(?P<d>\d\d)?)?",
+        r"(?:(?P<y>[012]\d{3}) ?年 ?)?(?P<m>\d\d?) ?月份?"
+        r"(?: ?(?P<d>\d\d?) ?[日号]?(?:-\d\d?日)?)?",
+        r"(?P<y>[012]\d{3})年度?",
+        rf"{_YEAR}(?:(?P<m>\d\d)(?P<d>\d\d)?)?",
         rf"(?:{_YEAR}[-年 ]*)?(?:q|第(?=\d季)|(?=\d季))(?P<q>[1-4])(?:季度?)?",
         rf"q(?P<q>[1-4])[- /]{_YEAR}",
         rf"{_YEAR}[-年 ]*(?:h|(?=.半))(?P<h>[12上下])(?:半年)?",
@@ -51,9 +50,17 @@ _UNORDERED = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d?)")
 _EXCEL_SERIAL = re.compile(r"([345]\d{4})(?:\.\d+)?")
 
 
-class Span(NamedTuple):
+class DateRange(NamedTuple):
     first: date
     last: date
+
+    def isoformat(self) -> str:
+        """2024, 2024-12, 2024-12-27, or an interval such as 2024-07/2024-09."""
+        first, last = self
+        length = len("2024-12-27")
+        if first.day == 1 and last.day == monthrange(last.year, last.month)[1]:
+            length = len("2024" if (first.month, last.month) == (1, 12) else "2024-12")
+        return "/".join(dict.fromkeys(day.isoformat()[:length] for day in self))
 
 
 def without_time(cell: str) -> str:
@@ -62,56 +69,35 @@ def without_time(cell: str) -> str:
         return cell[:10]
     if len(cell) > 60:
         return cell
-    if seconds := _EPOCH.fullmatch(cell):
+    if seconds := EPOCH.fullmatch(cell):
         return str(date(1970, 1, 1) + timedelta(seconds=int(seconds[1]) + _BEIJING_SECONDS))
     return _TIME_OF_DAY.sub("", cell)
 
 
-def read_date(cell: str, order: str = "ymd") -> Span | None:
+def read_date(cell: str, order: str = "ymd") -> DateRange | None:
     """`order` settles forms such as 01/02/2024, and no others."""
     text = _tidy(cell)
     if parts := _UNORDERED.fullmatch(text):
         fields = dict(zip(order, parts.group(1, 3, 4), strict=True))
-        return _span(**fields) if len(fields["y"]) > 1 else None
+        return _range(**fields) if len(fields["y"]) > 1 else None
     if serial := _EXCEL_SERIAL.fullmatch(text):
         day = date(1899, 12, 30) + timedelta(int(serial[1]))
-        return Span(day, day)
+        return DateRange(day, day)
     match = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
-    return _span(**match.groupdict()) if match else None
+    return _range(**match.groupdict()) if match else None
 
 
-def read_dates(cells: Sequence[str], order: str | None = None) -> list[Span | None]:
-    """A column's dates. Day-first or month-first is decided for the column as a whole."""
-    if order is None:
-        order = _evident_order([cell for cell in cells if _UNORDERED.fullmatch(_tidy(cell))])
-    # 2023.1 beside 2023.11 could be October, from a spreadsheet that dropped the zero.
-    if {cell.strip()[4:] for cell in cells} & {".1", ".10", ".11", ".12"} in _LOST_OCTOBER:
-        raise InputError("dates such as 2023.1 can be January or October; write them as 2023-01")
-    return [read_date(cell, order) for cell in cells]
-
-
-_LOST_OCTOBER = ({".1", ".11"}, {".1", ".11", ".12"})
-
-
-def _evident_order(cells: Sequence[str]) -> str:
-    readings = {order: [read_date(cell, order) for cell in cells] for order in DATE_ORDERS}
-    fewest_failures = min(spans.count(None) for spans in readings.values())
-    best, *rivals = (o for o in DATE_ORDERS if readings[o].count(None) == fewest_failures)
-    for rival in rivals:
-        for cell, one, other in zip(cells, readings[best], readings[rival], strict=True):
-            if one != other:
-                orders = " or ".join([best, *rivals])
-                raise InputError(f"the date {cell!r} is ambiguous; give --date-order {orders}")
-    return best
+def needs_order(cell: str) -> bool:
+    return bool(_UNORDERED.fullmatch(_tidy(cell)))
 
 
 def _tidy(cell: str) -> str:
     text = without_time(unicodedata.normalize("NFKC", cell[:100]).strip().lstrip("'")).lower()
-    text = _NUMERAL.sub(lambda numeral: str(_NUMERALS.split().index(numeral[1]) + 1), text)
-    return " ".join(_WEEKDAY.sub("", text).split()).removesuffix(".0").rstrip(",")
+    text = with_digits(_WEEKDAY.sub("", text))
+    return " ".join(text.split()).removesuffix(".0").rstrip(",")
 
 
-def _span(**fields: str | None) -> Span | None:
+def _range(**fields: str | None) -> DateRange | None:
     y, m, d, q, half = map(fields.get, "ymdqh")
     year = NO_YEAR if not y else int(y) if len(y) == 4 else 1970 + (int(y) - 70) % 100
     if m:
@@ -122,10 +108,11 @@ def _span(**fields: str | None) -> Span | None:
         first, last = (3 * int(q) - 2, 3 * int(q)) if q else (1, 12)
     try:
         days = (int(d), int(d)) if d else (1, monthrange(year, last)[1])
-        return Span(date(year, first, days[0]), date(year, last, days[1]))
+        return DateRange(date(year, first, days[0]), date(year, last, days[1]))
     except ValueError:
         return None
 
 
 def written(day: date) -> str:
+    """ISO 8601, but only the month and day where the year is missing."""
     return day.isoformat().removeprefix(f"{NO_YEAR:04}-")
