@@ -5,13 +5,11 @@ one is imported, and it imports heavy libraries inside `run`, so that help is in
 """
 
 import argparse
-import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
 
-from ..errors import InputError
+from ..io.command import Parser, run_reporting_errors
 
 COMMANDS = {
     "extract": "tag the entities in texts",
@@ -22,43 +20,25 @@ COMMANDS = {
     "news": "turn a crawl of news into event records and a report",
     "spatial": "analyse how volumes spread over provinces or cities",
 }
+_EXTRAS = {"news": "news", "spatial": "spatial"}
 
 
-class Parser(argparse.ArgumentParser):
-    """Reports a usage mistake in one line."""
+class _Version(argparse.Action):
+    """Looks the version up only when it is asked for, which keeps other starts quick."""
 
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
 
-
-def run_reporting_errors(action: Callable[[], object]) -> int:
-    """Run `action` and return an exit status; what the user can mend becomes one line."""
-    try:
-        action()
-    except InputError as error:
-        return _fail(str(error))
-    except BrokenPipeError:
-        # The reader, such as `head`, has left; keep Python from flushing to it at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        return _fail(f"{where}{error.strerror or error}; check the path and its permissions")
-    except ModuleNotFoundError as error:
-        return _fail(f'{error.name} is not installed; install spacy-cgcn with the extra "[all]"')
-    except KeyboardInterrupt:
-        return _fail("interrupted", status=130)
-    return 0
-
-
-def _fail(message: str, status: int = 1) -> int:
-    print("cgcn:", " ".join(message.splitlines()), file=sys.stderr)
-    return status
+        print("cgcn", version("spacy-cgcn"))
+        parser.exit()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = Parser(prog="cgcn", description="Chinese named entities and sports news analysis.")
+    parser.add_argument(
+        "--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version"
+    )
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
@@ -66,4 +46,4 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = import_module(f"{__name__}.{name}")
             command.add_arguments(subparser)
     args = parser.parse_args(words)
-    return run_reporting_errors(lambda: command.run(args))
+    return run_reporting_errors(lambda: command.run(args), extra=_EXTRAS.get(args.command))

@@ -6,8 +6,10 @@ from typing import Any
 
 from ..errors import InputError
 from ..io.console import say
+from ..io.output import staged_together
 from .corpus import Corpus
 from .docbin import write_docbin
+from .layouts import corpus_files
 from .read import read_quietly
 from .sentence import Sentence
 from .split import split_off
@@ -28,26 +30,18 @@ def convert(
     rest. `options` are those of `read_corpus`.
     """
     targets = [Path(target) for target in (output, dev) if target is not None]
-    _check_targets(Path(source), targets)
-    corpus = read_quietly(Path(source), **options)
-    parts: tuple[list[Sentence], ...] = (corpus,)
-    if dev is not None:
-        parts = split_off(corpus, dev_share, seed=seed)
     for target in targets:
-        target.parent.mkdir(parents=True, exist_ok=True)  # Fail before either file is replaced.
-    for sentences, target in zip(parts, targets, strict=True):
-        write_docbin(sentences, target)
+        if target.suffix != ".spacy" or target.is_dir():
+            raise InputError("the output must be a file whose name ends in .spacy", target)
+    files = corpus_files(Path(source))[0] if Path(source).is_dir() else [Path(source)]
+    with staged_together(targets, [*files, options.get("tags")]) as drafts:
+        corpus = read_quietly(Path(source), **options)
+        parts: tuple[list[Sentence], ...] = (corpus,)
+        if dev is not None:
+            parts = split_off(corpus, dev_share, seed=seed)
+        for sentences, draft in zip(parts, drafts, strict=True):
+            write_docbin(sentences, draft)
     say(corpus.summary())
     for sentences, target in zip(parts, targets, strict=True):
         say(f"Wrote {len(sentences):,} sentences to {target}")
     return corpus
-
-
-def _check_targets(source: Path, targets: list[Path]) -> None:
-    taken = {source.resolve()}
-    for target in targets:
-        if target.suffix != ".spacy" or target.is_dir():
-            raise InputError("the output must be a file whose name ends in .spacy", target)
-        if target.resolve() in taken:
-            raise InputError("named twice; give each input and output its own file", target)
-        taken.add(target.resolve())

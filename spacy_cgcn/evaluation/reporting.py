@@ -1,16 +1,22 @@
 """From a pipeline, a corpus and a log to the figures and their page."""
 
 import json
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from .. import load
 from ..errors import InputError
-from ..io.output import staged
+from ..io.output import staged_folder
+from ..io.ownership import by_content
+from ..pretrained import SPORTS
 from .training_log import LOG_NAME, find_log, is_from_another_run, read_log
 
 PAGE_NAME, FIGURES_NAME = "evaluation.html", "evaluation.json"
+_FILES = {
+    PAGE_NAME: rb"\A\s*<!DOCTYPE html>.{,200}Content-Security-Policy.{,200}<title>Evaluation of ",
+    FIGURES_NAME: rb'\A\{\s*"model": [^\n]*\s*"corpus": [^\n]*\s*"train": [^\n]*\s*"entities": ',
+}
 
 AnyPath = str | PathLike[str]
 
@@ -37,18 +43,26 @@ def evaluate(
     for name, value in (("errors", errors), ("seed", seed)):
         if value < 0:
             raise InputError(f"--{name} is {value}; make it 0 or more")
-    notes: list[str] = []
-    training = _training(log, model, notes, is_needed=corpus is None)
-    entities = None
-    if corpus is not None:
-        from .entities import evaluate_entities  # A log alone needs neither spaCy nor torch.
+    staging = output and staged_folder(output, by_content(_FILES), _FILES, [corpus, train, log])
+    with staging or nullcontext() as draft:
+        notes: list[str] = []
+        training = _training(log, model, notes, is_needed=corpus is None)
+        entities = None
+        if corpus is not None:
+            # Imported here: a log alone needs neither spaCy nor torch.
+            from ..pipeline.loading import load_pipeline
+            from .entities import evaluate_entities
 
-        entities = evaluate_entities(
-            load(model), corpus, train, spans_key=spans_key, errors=errors, seed=seed, notes=notes
-        )
-    inputs = {"model": model or (corpus and "built-in sports"), "corpus": corpus, "train": train}
-    figures = {name: value and str(value) for name, value in inputs.items()}
-    return _write(figures | {"entities": entities, "training": training, "notes": notes}, output)
+            nlp = load_pipeline(model or SPORTS)
+            entities = evaluate_entities(
+                nlp, corpus, train, spans_key=spans_key, errors=errors, seed=seed, notes=notes
+            )
+        given = {"model": model or (corpus and "built-in sports"), "corpus": corpus, "train": train}
+        figures: dict[str, Any] = {name: value and str(value) for name, value in given.items()}
+        figures |= {"entities": entities, "training": training, "notes": notes}
+        if draft:
+            _write(figures, draft)
+    return figures
 
 
 def _check_paths(corpus: Path | None, output: Path | None, train: Path | None) -> None:
@@ -90,12 +104,9 @@ def _training(
     return {"log": str(path), "best": best, "rows": rows}
 
 
-def _write(figures: dict[str, Any], output: Path | None) -> dict[str, Any]:
-    if output is not None:
-        from .page import render_page
+def _write(figures: dict[str, Any], folder: Path) -> None:
+    from .page import render_page
 
-        page, data = render_page(figures), json.dumps(figures, ensure_ascii=False, indent=1)
-        with staged(output / PAGE_NAME) as page_draft, staged(output / FIGURES_NAME) as data_draft:
-            page_draft.write_bytes(page.encode(errors="replace"))
-            data_draft.write_bytes(data.encode(errors="backslashreplace") + b"\n")
-    return figures
+    data = json.dumps(figures, ensure_ascii=False, indent=1)
+    (folder / PAGE_NAME).write_bytes(render_page(figures).encode(errors="replace"))
+    (folder / FIGURES_NAME).write_bytes(data.encode(errors="backslashreplace") + b"\n")

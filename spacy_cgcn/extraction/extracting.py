@@ -3,19 +3,24 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from ..errors import InputError
 from ..io.console import progress
-from ..io.output import staged
+from ..io.guards import Inputs, check_file
+from ..io.output import staged_together
+from ..io.ownership import found_in
 from ..io.tables import TABLE_SUFFIXES
 from ..io.texts import STDIN, Layout, Text, find_files, read_texts
 from ..workers import locate, open_pool
 from .batches import batched
 from .highlight import Highlights
 from .tagging import Job
+
+_STDOUT = (STDIN, Path("/dev/stdout"))
+_LONGEST_LINE_BYTES = 64 << 20
 
 
 def extract(
@@ -51,42 +56,64 @@ def extract_files(
     scheduler: str | None = None,
 ) -> int:
     """Do what `cgcn extract` does, with its flags as keywords; return the number of texts."""
-    target = None if output is None or Path(output) == STDIN else Path(output)
+    target = None if output is None or Path(output) in _STDOUT else Path(output)
     page = None if html is None else Path(html)
-    _check_outputs(target, page)
-    paths = map(Path, [inputs] if isinstance(inputs, str | Path) else inputs)
-    files = find_files(paths, outputs=[path for path in (target, page) if path])
+    paths = list(map(Path, [inputs] if isinstance(inputs, str | Path) else inputs))
+    _check_outputs(target, page, [*paths, model])
+    outputs = [path for path in (target, page) if path]
+    files = find_files(paths, outputs=outputs)
     texts = read_texts(files, Layout(lines=lines, column=column, sheet=sheet, keep=keep))
     job = Job(locate(model), threshold, gpu_id)
-    with open_pool(workers=workers, scheduler=scheduler) as pool:
-        return _write(pool.map(job, batched(texts)), target, page)
+    with (
+        staged_together(outputs) as drafts,
+        open_pool(workers=workers, scheduler=scheduler) as pool,
+    ):
+        return _write(pool.map(job, batched(texts)), target and drafts[0], page and drafts[-1])
 
 
-def _check_outputs(target: Path | None, page: Path | None) -> None:
-    for path in (target, page):
-        if path and path.is_dir():
-            raise InputError("is a folder; name a file to write", path)
+def _check_outputs(target: Path | None, page: Path | None, inputs: Inputs) -> None:
+    for path, is_ours in ((target, _is_our_lines), (page, _is_our_page)):
+        if path:
+            check_file(path, inputs, is_ours=is_ours(path))
     if target and target.suffix.lower() in (*TABLE_SUFFIXES, ".html"):
         raise InputError("the output is JSON lines; name it .jsonl (--html writes a page)", target)
     if target and page and target.resolve() == page.resolve():
         raise InputError("is given to both -o and --html; name two files", page)
 
 
+def _is_our_lines(path: Path) -> bool:
+    """Whether an earlier run wrote the file, going by the keys of its first line."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        line = file.readline(_LONGEST_LINE_BYTES)
+    try:
+        record = json.loads(line)
+        scored = all("confidence" in entity for entity in record["ents"])
+        return scored and list(record)[:2] == ["text", "ents"] and "source" in record
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return not line
+
+
+def _is_our_page(path: Path) -> bool:
+    return bool(found_in(path, rb"\A<!DOCTYPE html>.{,200}<title>Entities</title>"))
+
+
 def _write(results: Iterable[bytes], target: Path | None, page: Path | None) -> int:
     highlights = Highlights()
     count = 0
     with ExitStack() as stack:
-        stream = stack.enter_context(_opened(target))
-        page_stream = stack.enter_context(_opened(page)) if page else None
+        sys.stdout.flush()
+        stream = stack.enter_context(target.open("wb")) if target else sys.stdout.buffer
         # A bar would break into results that are shown on the terminal.
         for json_lines in results if stream.isatty() else _with_progress(results):
             stream.write(json_lines)
             stream.flush()
             count += json_lines.count(b"\n")
-            if page_stream:
+            if page:
                 highlights.add(json_lines)
-        if page_stream:
-            page_stream.write(highlights.render().encode(errors="replace"))
+    if page:
+        page.write_bytes(highlights.render().encode(errors="replace"))
     return count
 
 
@@ -99,16 +126,3 @@ def _with_progress(results: Iterable[bytes]) -> Iterator[bytes]:
         if json_lines
     )
     return filter(None, progress(steps, "Tagging", unit="texts"))
-
-
-@contextmanager
-def _opened(path: Path | None) -> Iterator[BinaryIO]:
-    if path is None:
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-    elif path.exists() and not path.is_file():
-        with path.open("wb") as device:  # A pipe or /dev/null must not be replaced.
-            yield device
-    else:
-        with staged(path) as draft, draft.open("wb") as file:
-            yield file

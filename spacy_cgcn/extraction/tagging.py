@@ -9,9 +9,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from .. import load
 from ..errors import InputError
 from ..io.texts import Text
+from ..pretrained import SPORTS
 from ..workers import load_once
 
 if TYPE_CHECKING:
@@ -45,11 +45,11 @@ class Job:
 
 class _Tagger:
     def __init__(self, model: str | None, gpu_id: int) -> None:
-        from ..pipeline.loading import use_gpu
+        from ..pipeline.loading import load_pipeline, use_gpu
 
         use_gpu(gpu_id)
         self._name = model
-        self._nlp = nlp = load(model)
+        self._nlp = nlp = load_pipeline(model or SPORTS)
         self._ours = _our_pipes(nlp)
         self._spans_key = _only_spans_key(nlp, self._ours)
         self._string_budget = len(nlp.vocab.strings) + MAX_NEW_STRINGS

@@ -1,29 +1,61 @@
-"""Moving a finished run's files into its output folder, over those of an earlier run."""
+"""Moving finished drafts into place: all of them, or none."""
 
 import os
-import re
+import shutil
+import stat
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from pathlib import Path
-
-_PAGE = "report.html"
-
-
-def publish(draft: Path, folder: Path) -> None:
-    """Move every file of `draft`, the page last. Files that no run wrote stay in `folder`."""
-    if (draft / _PAGE).is_file():
-        # A figure left from other data could end up in a paper.
-        for name in _saved_with(folder / _PAGE) - _saved_with(draft / _PAGE):
-            (folder / name).unlink(missing_ok=True)
-    for file in sorted(filter(Path.is_file, draft.rglob("*")), key=lambda path: path.name == _PAGE):
-        target = folder / file.relative_to(draft)
-        target.parent.mkdir(exist_ok=True)
-        os.replace(file, target)
+from typing import NamedTuple
 
 
-def _saved_with(page: Path) -> set[str]:
-    """The figures and tables that were written with a report."""
-    if not page.is_file():
-        return set()
-    with page.open("rb") as file:
-        listing = re.search(rb'<meta name="saved-files" content="([^"]*)"', file.read(1 << 14))
-    names = listing[1].decode(errors="replace").split() if listing else []
-    return {name for name in names if re.fullmatch(r"(figures|tables)/\w+\.\w+", name)}
+class Move(NamedTuple):
+    draft: Path | None  # None removes the target
+    target: Path
+    backups: Path  # a scratch folder on the target's disk
+
+
+def move_together(moves: Iterable[Move]) -> None:
+    """After an error or an interruption, every target and every draft is as it was."""
+    with ExitStack() as undo:
+        for number, (draft, target, backups) in enumerate(moves):
+            for folder in reversed([path for path in target.parents if not path.exists()]):
+                folder.mkdir()
+                undo.callback(folder.rmdir)
+            backup = backups / f".replaced-{number}"
+            undo.callback(_move_back, draft, target, backup)
+            if os.path.lexists(target):
+                if draft and target.exists():
+                    _copy_permissions(target, draft)
+                _back_up(target, backup)
+            if draft:
+                os.replace(draft, target)
+            else:
+                target.unlink(missing_ok=True)
+        undo.pop_all()
+
+
+def _back_up(target: Path, backup: Path) -> None:
+    """A second link, where the disk has them, so that the target is at no moment missing."""
+    try:
+        os.link(target, backup, follow_symlinks=False)
+    except (OSError, NotImplementedError):
+        target.rename(backup)
+
+
+def _move_back(draft: Path | None, target: Path, backup: Path) -> None:
+    if draft and not os.path.lexists(draft):
+        target.rename(draft)
+    if os.path.lexists(backup):
+        os.replace(backup, target)
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    status = old.stat()
+    if os.name == "posix":
+        # Anyone may keep a group that they belong to, but only root an owner.
+        for owner in ({"group": status.st_gid}, {"user": status.st_uid}):
+            with suppress(OSError):
+                shutil.chown(new, **owner)
+    with suppress(OSError):  # FAT and some network file systems have no modes.
+        new.chmod(stat.S_IMODE(status.st_mode))

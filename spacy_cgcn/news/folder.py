@@ -6,14 +6,19 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Any, Generic, TypeVar
 
 from ..errors import InputError
-from ..io.publishing import publish
+from ..io.guards import Inputs, is_input
+from ..io.output import staged_folder
+from ..io.ownership import by_content
 
-RESULTS = ("articles.jsonl", "events.csv", "skipped.csv")
-REPORT = ("report.html", "spatial.json", "figures", "tables")
+_RESULTS = {
+    "articles.jsonl": rb'\A\{"source": [^\n]*"duplicate_of": [^\n]*"reprints": ',
+    "events.csv": rb"\A(\xef\xbb\xbf)?event_id,name,other_names,",
+    "skipped.csv": rb"\A(\xef\xbb\xbf)?source,reason\r?\n",
+}
+_result_files = by_content(_RESULTS)
 
 # JSON allows these raw, but `str.splitlines` and some editors would end the line there.
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
@@ -43,28 +48,24 @@ def json_line(record: dict[str, Any]) -> bytes:
     return line.encode(errors="backslashreplace")
 
 
-def check_folder(folder: Path, inputs: list[Path]) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError("a file, not a folder; give -o a folder", folder)
-    for path in inputs:
-        if path.resolve() == folder.resolve():
-            raise InputError("is both input and output; give -o another folder", folder)
-        if path.resolve() in [(folder / name).resolve() for name in RESULTS]:
-            raise InputError("would be overwritten by the output; give -o another folder", path)
-    for name in (*RESULTS, *REPORT):
-        if (folder / name).exists() and (folder / name).is_dir() == ("." in name):
-            raise InputError("is in the way of the output; move it away", folder / name)
-
-
 @contextmanager
-def drafted(folder: Path) -> Iterator[Path]:
-    """Yield a scratch folder, whose files move into `folder` on success. Others there stay."""
-    is_new = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with TemporaryDirectory(prefix=".news.", dir=folder) as scratch:
-            yield Path(scratch)
-            publish(Path(scratch), folder)
-    finally:
-        if is_new and not any(folder.iterdir()):
-            folder.rmdir()
+def drafted(folder: Path, crawl: Inputs, others: Inputs, *, report: bool) -> Iterator[Path]:
+    """Yield a scratch folder, whose files replace an earlier run's in `folder` on success."""
+    names, recognisers = list(_RESULTS), [_result_files]
+    if report:
+        from ..report.writing import REPORT, report_files
+
+        names += REPORT
+        recognisers.append(report_files)
+
+    def ours(folder: Path) -> Iterator[Path]:
+        return (path for recognise in recognisers for path in recognise(folder))
+
+    if folder.is_dir() and is_input(folder, crawl):
+        raise InputError("is both input and output; give -o another folder", folder)
+    # The output folder is not read, so within the crawl it must not hide articles.
+    in_crawl = any(is_input(parent, crawl) for parent in folder.resolve().parents)
+    if in_crawl and any(folder.glob("[!.]*")) and not any(_result_files(folder)):
+        raise InputError("holds part of the input; give -o a new folder", folder)
+    with staged_folder(folder, ours, names, [*crawl, *others]) as draft:
+        yield draft

@@ -16,7 +16,7 @@ from ..workers import Pool, locate, open_pool
 from .article import Article, Skipped
 from .duplicates import Copies
 from .events.merging import COLUMNS, Report, merge, rows
-from .folder import Spool, check_folder, drafted, json_line
+from .folder import Spool, drafted, json_line
 from .jobs import Analyser, Analysis, batches, read_batch
 from .reading.checks import Checks
 from .reading.crawl import Piece, Unparsed, checked_paths, read_pieces
@@ -58,13 +58,12 @@ def process_news(
     `report_options` go to `write_news_report`; the other keywords are the command's flags.
     """
     paths, folder, layout = checked_paths(inputs), Path(output), layout or Layout()
-    check_folder(folder, paths)
     if not 0 <= threshold <= 1:
         raise InputError(f"--threshold is {threshold}; give a number from 0 to 1")
     classes = (keep,) if isinstance(keep, str) else tuple(keep)
     analyser = Analyser(locate(model), locate(screen), classes, threshold, gpu_id)
     with (
-        drafted(folder) as draft,
+        drafted(folder, paths, [report_options.get("boundaries")], report=report) as draft,
         TemporaryFile(dir=draft) as article_file,
         TemporaryFile(dir=draft) as analysis_file,
     ):
@@ -104,12 +103,12 @@ class _Run:
             if isinstance(item, Skipped):
                 self._skipped.append(item)
                 continue
-            article, mark = item
+            article, fingerprint = item
             seen[article.source] += 1
             if seen[article.source] > 1:  # An archive can hold two files of one name.
                 article = article._replace(source=f"{article.source} ({seen[article.source]})")
             checks.add(article)
-            copies.add(mark, article.published)
+            copies.add(fingerprint, article.published)
             self._articles.append(article)
             self._sources.append(article.source)
             self._published.append(article.published)

@@ -14,7 +14,7 @@ from thinc.api import Adam, fix_random_seed, warmup_linear
 
 from ..errors import InputError
 from ..io.console import progress
-from ..io.output import staged
+from ..io.output import staged_pipeline
 from ..pretrained import SPORTS
 from ..training.batching import batch_by_length
 from .component import EntityTagger, find_tagger
@@ -41,30 +41,28 @@ def finetune(
     Types that `base` knows and the corpus never marks count as unlabelled, and `base` fills them
     in, unless the corpus is `complete`. Returns the scores on `dev` by type, if it is given.
     """
-    output = Path(output)
     if steps < 1:
         raise InputError(f"steps is {steps}; give 1 or more")
-    if output.exists() and not (output / "meta.json").is_file() and any(output.iterdir()):
-        raise InputError(
-            "this folder holds something other than a pipeline; name a new one", output
-        )
-    nlp = load_pipeline(SPORTS if base is None else base)
-    tagger = find_tagger(nlp)
-    if tagger is None:
-        raise InputError("has no cgcn_ner component; choose a pipeline trained with one", base)
-    docs = _read_docs(nlp, Path(train))
-    dev_docs = [] if dev is None else _read_docs(nlp, Path(dev))
-    marked = {span.label_ for doc in docs for span in doc.ents}
-    if not marked:
-        raise InputError("marks no entities; check what `cgcn convert` printed for it", train)
-    unmarked = set() if complete else set(tagger.labels) - marked
-    _fill_in(tagger, docs, unmarked)
-    fix_random_seed(seed)
-    tagger.prepare_for(examples := _examples(nlp, docs))
-    _train(tagger, examples, steps)
-    scores = nlp.evaluate(_examples(nlp, dev_docs))["ents_per_type"] if dev_docs else None
-    scores = {label: row for label, row in (scores or {}).items() if label not in unmarked}
-    _save(nlp, output, scores)
+    base = SPORTS if base is None else base
+    with staged_pipeline(Path(output), [train, dev, base]) as draft:
+        nlp = load_pipeline(base)
+        tagger = find_tagger(nlp)
+        if tagger is None:
+            raise InputError("has no cgcn_ner component; choose a pipeline trained with one", base)
+        docs = _read_docs(nlp, Path(train))
+        dev_docs = [] if dev is None else _read_docs(nlp, Path(dev))
+        labelled = {span.label_ for doc in docs for span in doc.ents}
+        if not labelled:
+            raise InputError("marks no entities; check what `cgcn convert` printed for it", train)
+        unlabelled = set() if complete else set(tagger.labels) - labelled
+        _fill_in(tagger, docs, unlabelled)
+        fix_random_seed(seed)
+        tagger.prepare_for(examples := _examples(nlp, docs))
+        _train(tagger, examples, steps)
+        scores = nlp.evaluate(_examples(nlp, dev_docs))["ents_per_type"] if dev_docs else None
+        scores = {label: row for label, row in (scores or {}).items() if label not in unlabelled}
+        _update_card(nlp, scores)
+        nlp.to_disk(draft)
     return scores
 
 
@@ -111,10 +109,8 @@ def _train(tagger: EntityTagger, examples: list[Example], steps: int) -> None:
         optimizer.step_schedules()
 
 
-def _save(nlp: Language, output: Path, scores: dict[str, Any]) -> None:
-    # The base's card names its training text, which still counts, and scores, which no longer do.
+def _update_card(nlp: Language, scores: dict[str, Any]) -> None:
+    # The base's description of its training text still holds; its scores do not.
     nlp.meta["description"] = f"Fine-tuned from {nlp.meta['name']}. {nlp.meta['description']}"
     nlp.meta["performance"] = {"ents_per_type": scores} if scores else {}
     nlp.meta["notes"] = nlp.meta.get("notes", "").partition("\n\n")[0]
-    with staged(output) as draft:
-        nlp.to_disk(draft)

@@ -1,14 +1,15 @@
 """Putting a report together, and its files in place."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from ..errors import InputError
 from ..io.console import progress
-from ..io.publishing import publish
+from ..io.guards import Inputs, check_folder
+from ..io.output import staged_folder
+from ..io.ownership import found_in
 from ..io.tables import write_csv
 from ..spatial import Study
 from .charts import study_charts
@@ -22,6 +23,26 @@ from .maps.pictures import map_pictures
 from .methods import methods, volume_name
 from .page import Content, Coverage, render
 from .wording import Wording
+
+REPORT = ("report.html", "spatial.json", "figures/", "tables/")
+
+
+def report_files(folder: Path) -> Iterator[Path]:
+    """An earlier report's files. Its page lists the figures and tables that were saved with it."""
+    page = found_in(folder / "report.html", rb'<meta name="saved-files" content="([^"]*)"')
+    if page:
+        yield folder / "report.html"
+        names = page[1].decode(errors="replace").split()
+        yield from (folder / n for n in names if re.fullmatch(r"(figures|tables)/\w+\.\w+", n))
+    if found_in(folder / "spatial.json", rb'\A\{.*"settings": \{.*"e2_threshold"'):
+        yield folder / "spatial.json"
+        if not (folder / "report.html").exists():  # The page, and so the list, was moved away.
+            yield from (folder / "figures", folder / "tables")
+
+
+def check_report_folder(folder: Path, inputs: Inputs) -> None:
+    """Refuse before the analysis what `write_report` would after it, and guard `inputs`."""
+    check_folder(folder, report_files, REPORT, inputs)
 
 
 def write_report(
@@ -49,13 +70,8 @@ def write(
     boundaries: str | Path | None,
     coverage: Coverage | None = None,
 ) -> Path:
-    if folder.is_file():
-        raise InputError("a file, not a folder; choose another place for the report", folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    # Everything is made aside first, so that a failure leaves an earlier report as it was.
-    with house_style(), TemporaryDirectory(prefix=".report.", dir=folder) as scratch:
-        _save(_compose(study, words, maps, boundaries, coverage), Path(scratch))
-        publish(Path(scratch), folder)
+    with staged_folder(folder, report_files, REPORT, [boundaries]) as draft, house_style():
+        _save(_compose(study, words, maps, boundaries, coverage), draft)
     return folder / "report.html"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ..cli import Parser, run_reporting_errors
+from ..io.command import Parser, run_reporting_errors
 from ..pretrained import SPORTS
 from .datasets.fetch import fetch
 from .datasets.fingerprints import record_inputs

@@ -1,12 +1,13 @@
 """A character's neighbours in a pipeline's character graph."""
 
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ... import load
 from ...errors import InputError
 from ...io.output import staged
+from ...pretrained import SPORTS
 
 if TYPE_CHECKING:
     from .character_graph import Neighbours
@@ -24,6 +25,7 @@ def character_neighbours(
 
     With `output`, an SVG file gets a drawing of them.
     """
+    from ...pipeline.loading import load_pipeline
     from .character_graph import CharacterGraph
     from .svg import draw
 
@@ -34,9 +36,9 @@ def character_neighbours(
         raise InputError("the drawing is SVG; name a file that ends in .svg", output)
     if output is not None and len(wanted) > MAX_DRAWN_CHARACTERS:
         raise InputError(f"a drawing holds at most {MAX_DRAWN_CHARACTERS} characters; name fewer")
-    graph = CharacterGraph(load(model), model or "the built-in pipeline")
-    found = {node: graph.neighbours(node) for node in map(graph.node_for, wanted)}
-    if output is not None:
-        with staged(Path(output)) as draft:
+    with nullcontext() if output is None else staged(Path(output)) as draft:
+        graph = CharacterGraph(load_pipeline(model or SPORTS), model or "the built-in pipeline")
+        found = {node: graph.neighbours(node) for node in map(graph.node_for, wanted)}
+        if draft:
             draft.write_text(draw(graph, list(found)), "utf-8")
     return found

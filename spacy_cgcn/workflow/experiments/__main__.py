@@ -5,8 +5,8 @@ import re
 import sys
 from pathlib import Path
 
-from ...cli import Parser, run_reporting_errors
 from ...errors import InputError
+from ...io.command import Parser, run_reporting_errors
 from ...io.output import staged
 from .results import read_results
 from .variants import TABLES

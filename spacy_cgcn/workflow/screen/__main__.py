@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from ...cli import Parser, run_reporting_errors
+from ...io.command import Parser, run_reporting_errors
 from ...io.output import staged
 from ...news.screen import BUILT_IN, Screen
 from ..datasets.fetch import fetch
