@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from .features.inventory import Inventory
 from .kernel.compiled import compile_tagger
 from .nn.tagger import Tagger
 from .nn.tags import BEGIN, END, SINGLE
@@ -28,11 +29,14 @@ class Predictor:
         with torch.no_grad():
             self._tables = [] if self._compiled else [e.tables() for e in network.embedder_list()]
 
+    def find_entities(self, inventory: Inventory, passages: Passages) -> Entities:
+        return self(inventory.encode(passages.text, self._network.reads), passages)
+
     def __call__(self, features: Features, passages: Passages) -> Entities:
         if self._compiled is None:
             return self._with_torch(features, passages)
         path, confidences = self._compiled(
-            features, passages.starts, passages.lengths, passages.marks
+            features, passages.starts, passages.lengths, passages.annotations
         )
         inside = path.nonzero()[0]
         labels, positions = np.divmod(path[inside] - 1, 4)
@@ -58,15 +62,15 @@ class Predictor:
 def padded(
     features: Features, passages: Passages, network: Tagger
 ) -> Iterator[tuple[np.ndarray, dict[str, Tensor], Tensor, Tensor]]:
-    """Batches: positions in the text, then tensors of features, mask, marks; all (batch, time)."""
+    """Batches of positions in the text, features, mask and annotations; all (batch, time)."""
     device = network.output.weight.device
     for positions, mask in passages.padded_batches(_BATCH_CELLS):
         tensors = {
             name: torch.as_tensor(ids[positions], dtype=torch.int64, device=device)
-            for name, ids in {**features, "marks": passages.marks}.items()
+            for name, ids in {**features, "annotations": passages.annotations}.items()
         }
-        marks = tensors.pop("marks")
-        yield positions, tensors, torch.as_tensor(mask, device=device), marks
+        annotations = tensors.pop("annotations")
+        yield positions, tensors, torch.as_tensor(mask, device=device), annotations
 
 
 def _avoid_forked_thread_pool() -> None:

@@ -7,7 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
-from ...chinese.alphabet import LINE_BREAK, to_codes
+from ...chinese.alphabet import LINE_BREAK, fold, to_codes
 from .lexicon import KeyTable, Lexicon, pair_keys
 from .segmentation import segment
 
@@ -48,9 +48,11 @@ class Inventory:
 
     @cached_property
     def _character_ids(self) -> np.ndarray:
-        codes = to_codes(self.characters)
-        ids = np.zeros(codes.max(initial=0) + 2, np.int32)  # Higher code points clip to the last.
-        ids[codes] = np.arange(1, len(codes) + 1)
+        # A tagger saved when • was not yet folded to · may know only the former.
+        codes, folded = to_codes(self.characters), to_codes(fold(self.characters))
+        highest = max(codes.max(initial=0), folded.max(initial=0))
+        ids = np.zeros(highest + 2, np.int32)  # Higher code points clip to the last.
+        ids[folded] = ids[codes] = np.arange(1, len(codes) + 1)
         return ids
 
     @cached_property

@@ -22,8 +22,9 @@ def _jieba() -> Jieba:
     return Jieba()
 
 
-def cut(text: str) -> list[str]:
-    return _jieba().cut(text)
+def cut(text: str, *, guess: bool = True) -> list[str]:
+    """Without `guess`, only the dictionary's words are longer than a character."""
+    return _jieba().cut(text, guess)
 
 
 def segment(text: str) -> tuple[list[str], np.ndarray, np.ndarray]:

@@ -79,7 +79,7 @@ def pack_attention(attention: SelfAttention, output: nn.Linear) -> Arrays:
 
 
 def pack_crf(crf: EntityCRF) -> Arrays:
-    first, between, last = crf.moves()
+    first, between, last = crf.legal_transitions()
     barred = torch.where(crf.permitted, 0.0, -torch.inf)
     scores = (between, torch.stack([first, last]), barred)
     weights = _pad_tags(torch.stack([between, between.T]).double().exp())
