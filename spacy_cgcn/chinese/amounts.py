@@ -7,9 +7,7 @@ from .numerals import read_numeral
 
 Number = int | float
 
-_NUMERAL_CHARACTERS = (
-    "0-9〇○零一二三四五六七八九十百千万亿两廿卅壹贰叁肆伍陆柒捌玖拾佰仟"  # fmt: skip
-)
+_NUMERAL_CHARACTERS = "0-9〇○零一二三四五六七八九十百千万亿两廿卅壹贰叁肆伍陆柒捌玖拾佰仟"
 _NUMBER = rf"(?:[-+−负]|零下)?[{_NUMERAL_CHARACTERS}](?:[{_NUMERAL_CHARACTERS}.,点]|个(?=亿))*"
 _DIGIT = "[1-9一二三四五六七八九]"
 # The tagger's span is only a part of the number, or of an estimate or a range.
@@ -38,7 +36,7 @@ _MONEY = re.compile(
     rf"(?:(?P<suffix>{_CURRENCY})|(?P<yuan>[元块])(?:(?P<tenths>{_DIGIT})[角毛]?)?[钱整]?)?"
 )
 _OTHER_YUAN = re.compile("台币|港币|澳门币|[新加澳]币|日本|日元|银元|大洋|法币|金圆")
-_OTHER_DOLLAR = re.compile("港|台币|台湾|澳|加拿大|加[元币]|新加坡")
+_AMERICAN = re.compile("美[元金国股]")
 
 _PERCENT = re.compile(rf"百分之(?P<after>{_NUMBER})|(?P<before>{_NUMBER})(?:%|个?百分点)")
 _MEASUREMENT = re.compile(rf"(?:每(?P<per>小时|秒|分钟))?(?P<number>{_NUMBER})(?P<unit>\D.*)")
@@ -90,7 +88,7 @@ def read_money(text: str, context: str, *, is_mainland: bool) -> dict[str, Numbe
     named = {_CURRENCIES[name] for name in found.group("prefix", "suffix") if name in _CURRENCIES}
     if not named and is_mainland:
         if found["prefix"] == "$":
-            named = set() if _OTHER_DOLLAR.search(context) else {"USD"}
+            named = {"USD"} if _AMERICAN.search(context) else set()
         elif found["prefix"] or found["yuan"]:
             named = set() if _OTHER_YUAN.search(context) else {"CNY"}
     return {"amount": _number(amount), "currency": named.pop()} if len(named) == 1 else None

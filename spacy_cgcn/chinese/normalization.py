@@ -38,7 +38,7 @@ def entity_value(text: str, start: int, end: int, label: str, published: str | N
     if label in _PLACES:
         from .place_values import place_value
 
-        return place_value(before, phrase, label)
+        return place_value(before, phrase, after, label)
     if _joins_numbers(context[start - first : end - first]) or _is_part(before, phrase, after):
         return None
     if label == "MONEY":

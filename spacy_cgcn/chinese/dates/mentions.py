@@ -13,10 +13,10 @@ _CLAUSE_END = re.compile(r"[,;。!?\n]")
 _ZONE = re.compile(r"^(?:北京|当地)时间")
 _TIME_AFTER = re.compile(rf"(?<=[日号天一二三四五六])(?:{PART_OF_DAY})$")
 _OTHER_CALENDAR = re.compile(r"(?:[农阴旧夏藏回佛兰]历|[公西纪]元前|民国|[^\w]前|^前|闰)[^,。]?$")
-_RECURS = re.compile(r"(?:每[^,。]{0,4}|逢|历年|往年)$")
+_RECURS = re.compile(r"(?:每[^,。]{0,4}|逢|历年|往年|财年|(?:一般|通常)[^,。]{0,2})$")
 # 连续5日, 3日内, 2000年历史
 _LENGTH_BEFORE = re.compile(r"(?:连续|持续|长达|超过|距今|历时|历经|为期|[近约逾满第前后])$")
-_LENGTH_AFTER = re.compile(r"[之以]?[内前后]|均|线|游|的?(?:历史|时间)|之久")
+_LENGTH_AFTER = re.compile(r"[之以]?[内前后]|均|线|年化|游|的?(?:历史|时间)|之久")
 # 如今天, 半个世纪后的今天: nowadays.
 _NOWADAYS = re.compile(r"(?:[的如]|直[到至]|时至|到了|发展到|即)$")
 _ANY_YEAR = re.compile(
@@ -67,7 +67,7 @@ def _is_not_a_date(before: str, phrase: str, after: str) -> bool:
     ):
         return True
     if re.fullmatch(r"[今明昨][天日]?", phrase):
-        return len(phrase) == 1 and phrase != "昨" or bool(_NOWADAYS.search(before))
+        return phrase in ("今", "明") or bool(_NOWADAYS.search(before))
     if re.fullmatch(f"{NUMERAL}[日月]|[一二三四五六七八九两]+百.*", phrase):
         return True
     return "年" not in phrase[:5] and bool(_RECURS.search(before))
@@ -115,7 +115,7 @@ def _moment(
 
 def _is_unambiguous(clock: re.Match[str], moment: time, follows_a_part_of_day: bool) -> bool:
     """3点 may be in the afternoon. 3时 and 03:00 are on the 24-hour clock."""
-    if clock["part"] or clock["latin"] or moment.hour > 12 or clock["hour"][0] in "0零":
+    if clock["part"] or clock["latin"] or moment.hour > 12 or re.match(r"0\d|零|0[时点]", clock[0]):
         return True
     if follows_a_part_of_day or "点" in clock[0] or not clock["hour"].isdecimal():
         return False

@@ -31,7 +31,7 @@ _N = rf"(?:\d\d?|{NUMERAL})"
 _NEAR_DAY = re.compile(rf"(大?[前后](?=天)|前(?=[晚夜])|[今昨明])[天日]?(?:{PART_OF_DAY})?")
 _IN_WEEK = re.compile(rf"(?:({_STEP_WORD})个?)?{_WEEK}({_WEEKDAY})?")
 _NTH_WEEKDAY = re.compile(rf"(.+月)份?的?(?:第({_N})|最后一)个{_WEEK}({_WEEKDAY})")
-_WEEKDAY_AFTER = re.compile(rf"(?<=[日号])\(?{_WEEK}{_WEEKDAY}\)?$")
+_WEEKDAY_AFTER = re.compile(rf"(?<=[日号])\(?{_WEEK}({_WEEKDAY})\)?$")
 _VAGUE_END = re.compile(r"(?<=[年月])份?(?:[年月]?[初底末]|年[中终内]|全年)$")
 _MONTH_AND_DAY = r"\d\d?月份?(?:\d\d?[日号])?"
 _IN_YEAR = rf"度?|{_MONTH_AND_DAY}|[上下]半年|第?[1-4]季度|[Qq][1-4]"
@@ -86,7 +86,10 @@ def _ends(left: str, right: str, view: Viewpoint) -> list[DateRange]:
 
 
 def _single(text: str, view: Viewpoint) -> DateRange | None:
-    text = _VAGUE_END.sub("", _WEEKDAY_AFTER.sub("", text))
+    if weekday := _WEEKDAY_AFTER.search(text):
+        day = _single(text[: weekday.start()], view)
+        return day if day and day.first.weekday() == _weekday(weekday[1]) else None
+    text = _VAGUE_END.sub("", text)
     if text[-2:] in _THIRDS and (month := _month(text[:-2], view)):
         first, last = (min(day, month.last.day) for day in _THIRDS[text[-2:]])
         return DateRange(month.first.replace(day=first), month.first.replace(day=last))

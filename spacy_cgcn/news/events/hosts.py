@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...chinese.numerals import NUMERAL
+from ...chinese.place_values import ORDINARY_WORDS
 from ...chinese.places.gazetteer import Place, Strength
 from ...chinese.places.landmarks import landmarks
 from ...chinese.places.resolver import Mention, Unplaced, find_places, locate
 from .story import HELD, MEETING, Span, Story
 from .subject import Subject
-from .vocabulary import ABROAD, NICKNAMES, ORDINARY_WORDS, TRANSLITERATED
+from .vocabulary import ABROAD, NICKNAMES, TRANSLITERATED
 
 Where = Place | Unplaced
 

@@ -42,9 +42,6 @@ ABROAD = (
     r"NBA|NFL|MLB|NHL|欧洲|欧联|欧国联|欧罗巴|美洲|非洲|全英|环法|超级碗|解放者杯|国王杯|足总杯"
 )
 
-# Cities whose names are also words, or the names of parks and halls all over the country.
-ORDINARY_WORDS = {"东方", "来宾", "白银", "安康", "阿里", "朝阳", "中山", "天门", "大同"}
-
 # Characters that mostly spell foreign names.
 TRANSLITERATED = "[斯尔克德姆尼拉特格夫茨兹堡维诺萨]"
 
