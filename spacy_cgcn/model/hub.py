@@ -1,19 +1,26 @@
-"""Transformers from the Hugging Face hub or a folder. Only this module imports `transformers`."""
+"""Transformers from the Hugging Face hub or a folder. Only this module imports their libraries."""
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
 from ..chinese.alphabet import fold
-from ..errors import InputError
+from ..errors import InputError, missing_module
 from .features.vectors import Vectors
 
 # Folding makes these half-width, but Chinese models know them best in full width.
 _FULL_WIDTH = "，！？：；（）"
-_FEWEST_PLACES = 8
+_MIN_POSITIONS = 8
+_WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
+
+# The models that our configs and workflows name, so that a change upstream cannot change results.
+_BERT_REVISION = "8f23c25b06e129b6c986331a13d8d025a92cf0ea"
+REVISIONS = {"google-bert/bert-base-chinese": _BERT_REVISION, "bert-base-chinese": _BERT_REVISION}
 
 
 class Pretrained(NamedTuple):
@@ -28,8 +35,8 @@ def read_pretrained(name: str, lines: Sequence[str], depth: int | None = None) -
     """The first `depth` layers of encoder `name`, which has to spell the folded `lines`."""
     tokenizer, body = _load(name)
     special = [tokenizer.unk_token_id, tokenizer.cls_token_id, tokenizer.sep_token_id]
-    places = getattr(body.config, "max_position_embeddings", 0)
-    if None in special or body.config.is_encoder_decoder or places < _FEWEST_PLACES:
+    positions = getattr(body.config, "max_position_embeddings", 0)
+    if None in special or body.config.is_encoder_decoder or positions < _MIN_POSITIONS:
         raise InputError("not an encoder in the manner of BERT; choose one that is", name)
     pieces = character_pieces(tokenizer.get_vocab())
     text = "".join(lines)
@@ -78,24 +85,69 @@ def _first_layers(body: Any, depth: int, name: str) -> Any:
     return shallow
 
 
+def hub_file(name: str, file: str) -> Path:
+    """Download a file of the hub's model `name`, at its pinned revision if it has one."""
+    if (path := _find(name, file)) is None:
+        raise InputError(f"has no {file}; choose a model that has", name)
+    return path
+
+
+def _find(name: str, file: str) -> Path | None:
+    """None if the model has no such file."""
+    if Path(name).is_dir():
+        return Path(name, file) if Path(name, file).is_file() else None
+    try:
+        import huggingface_hub
+        from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+    except ModuleNotFoundError as error:
+        raise missing_module(error) from None
+    try:
+        return Path(huggingface_hub.hf_hub_download(name, file, revision=REVISIONS.get(name)))
+    except Exception as error:  # The hub's client raises the errors of its HTTP library too.
+        if isinstance(error, EntryNotFoundError) and not isinstance(error, LocalEntryNotFoundError):
+            return None
+        remedy = "check the name and the network, or give a folder that holds the model"
+        raise InputError(f"cannot download {file} ({_reason(error)}); {remedy}", name) from error
+
+
+def _reason(error: Exception) -> str:
+    return " ".join(str(error).split())[:160]
+
+
+def _has_safetensors(name: str) -> bool:
+    """Without them, transformers would load a stranger's unmerged conversion from the hub."""
+    whole, index = _WEIGHTS
+    try:
+        if _find(name, whole):
+            return True
+    except InputError:
+        # Offline, a model that is cached in shards looks the same as a failed download.
+        with suppress(InputError):
+            if _find(name, index):
+                return True
+        raise
+    return bool(_find(name, index))
+
+
 def _load(name: str) -> tuple[Any, Any]:
     library = _library()
+    if not _has_safetensors(name):
+        remedy = "choose a model that has them, or convert this one and give its folder"
+        raise InputError(f"has no safetensors weights, and others can run code; {remedy}", name)
+    options = {"revision": REVISIONS.get(name), "trust_remote_code": False}
     try:
         body = library.AutoModel.from_pretrained(
-            name, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
+            name, dtype=torch.float32, use_safetensors=True, **options
         )
-        return library.AutoTokenizer.from_pretrained(name, trust_remote_code=False), body
+        return library.AutoTokenizer.from_pretrained(name, **options), body
     except Exception as error:  # The hub's client raises the errors of its HTTP library too.
-        reason = " ".join(str(error).split())[:160]
         remedy = "check the name and the network, or give a folder with model.safetensors"
-        raise InputError(f"cannot load the transformer ({reason}); {remedy}", name) from error
+        raise InputError(f"cannot load it ({_reason(error)}); {remedy}", name) from error
 
 
 def _library() -> Any:
     try:
         import transformers
-    except ImportError:
-        raise InputError(
-            'this model needs transformers; run: pip install "spacy-cgcn[bert]"'
-        ) from None
+    except ModuleNotFoundError as error:
+        raise missing_module(error) from None
     return transformers
