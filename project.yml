@@ -4,7 +4,7 @@ description: >
   `spacy project run all . --vars.corpus resume`. See docs/training.md.
 
 vars:
-  # sports, resume, msra, weibo, ontonotes, or the name of your own folder under assets/
+  # sports, general, resume, msra, weibo, ontonotes, or the name of your own folder under assets/
   corpus: "resume"
   # Your own corpus's folder, if it is not assets/<corpus>
   source: "assets"
@@ -46,8 +46,9 @@ commands:
     help: "Download the corpus, or copy it from $CGCN_MIRROR, and verify its checksums"
     script:
       - python -m spacy_cgcn.workflow fetch "${vars.corpus}" --source "${vars.source}"
-    deps: ["${vars.source}"]
     outputs: ["corpus/${vars.corpus}/inputs.json"]
+    # weasel does not see a file renamed. This step does, and the others depend on its record.
+    no_skip: true
 
   - name: convert
     help: "Convert it to train, dev and test DocBins"
@@ -148,9 +149,7 @@ commands:
   - name: evaluate
     help: "Score it on the test split"
     script:
-      - >-
-        python -m spacy evaluate training/${vars.corpus}/model-best corpus/${vars.corpus}/test.spacy
-        --output metrics/${vars.corpus}.json --gpu-id ${vars.gpu_id}
+      - python -m spacy_cgcn.workflow evaluate ${vars.corpus} --gpu-id ${vars.gpu_id}
     deps: ["training/${vars.corpus}/model-best", "corpus/${vars.corpus}/test.spacy"]
     outputs: ["metrics/${vars.corpus}.json"]
 
@@ -170,36 +169,34 @@ commands:
   - name: screen-prepare
     help: "Gather the news screen's examples, and build its word vectors"
     script:
-      - >-
-        python -m spacy_cgcn.workflow.screen fetch prepare --classes "${vars.classes}"
-        --seed ${vars.seed}
+      - python -m spacy_cgcn.workflow screen-prepare --classes "${vars.classes}" --seed ${vars.seed}
     outputs: ["corpus/screen"]
     no_skip: true
 
   - name: screen-train
     help: "Train the screen, a text CNN"
     script:
-      - python -m spacy_cgcn.workflow.screen train --seed ${vars.seed}
+      - python -m spacy_cgcn.workflow screen-train --seed ${vars.seed}
     deps: ["configs/screen.cfg", "corpus/screen"]
     outputs: ["training/screen"]
 
   - name: screen-evaluate
     help: "Score the screen"
     script:
-      - python -m spacy_cgcn.workflow.screen evaluate --classes "${vars.classes}"
+      - python -m spacy_cgcn.workflow screen-evaluate --classes "${vars.classes}"
     deps: ["training/screen"]
     outputs: ["metrics/screen.json"]
 
   - name: screen-bundle
     help: "Make the trained screen the one that cgcn news uses"
     script:
-      - python -m spacy_cgcn.workflow.screen bundle
+      - python -m spacy_cgcn.workflow screen-bundle
     deps: ["training/screen"]
 
   - name: experiments
     help: "Train the papers' variants that the results file lacks, and write the page of results"
     script:
       - >-
-        python -m spacy_cgcn.workflow.experiments --table "${vars.table}" --corpora "${vars.corpora}"
+        python -m spacy_cgcn.workflow experiments --table "${vars.table}" --corpora "${vars.corpora}"
         --epochs ${vars.epochs} --results "${vars.results}" --gpu-id ${vars.gpu_id}
     no_skip: true

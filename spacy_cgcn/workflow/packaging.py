@@ -3,13 +3,13 @@
 import json
 import re
 import shutil
-import tempfile
 from importlib.metadata import version as installed_version
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..evaluation import evaluate
+from ..io.console import say
 from ..io.decoding import read_text
 from ..io.output import staged
 from .datasets.prepare import description
@@ -32,11 +32,13 @@ def make_wheel(
     from spacy.cli.package import package
 
     package_name = f"zh_cgcn_{name}-{version}"
-    with tempfile.TemporaryDirectory() as scratch, staged(output / package_name) as draft:
-        copy_with_card(name, model, metrics, corpus, Path(scratch, "model"), version=version)
-        package(Path(scratch, "model"), draft.parent, create_sdist=False, create_wheel=True)
+    with staged(output / package_name) as draft:
+        with_card = draft.with_name("model")
+        copy_with_card(name, model, metrics, corpus, with_card, version=version)
+        package(with_card, draft.parent, create_sdist=False, create_wheel=True)
         shutil.rmtree(draft / "build", ignore_errors=True)
-    print(*(output / package_name).glob("dist/*.whl"))
+    for wheel in (output / package_name).glob("dist/*.whl"):
+        say(str(wheel))
 
 
 def copy_with_card(
@@ -61,8 +63,8 @@ def copy_with_card(
         performance={key: value for key, value in scores.items() if key.startswith("ents_")},
         notes=_notes(scores, _on_unseen(model, corpus), _outside_knowledge(config, transformer)),
     )
-    with staged(output) as draft:
-        shutil.copytree(model, draft)
+    with staged(output, [model]) as draft:
+        shutil.copytree(model, draft, ignore=shutil.ignore_patterns(".*"))
         _fix_learning_rate(draft / "config.cfg")
         card = json.dumps(meta, ensure_ascii=False, indent=2)
         (draft / "meta.json").write_text(card + "\n", encoding="utf-8")

@@ -7,8 +7,8 @@ import toy
 
 from spacy_cgcn.corpus import Sentence
 from spacy_cgcn.corpus.docbin import write_docbin
+from spacy_cgcn.workflow.__main__ import main
 from spacy_cgcn.workflow.experiments import trials
-from spacy_cgcn.workflow.experiments.__main__ import main
 from spacy_cgcn.workflow.experiments.results import read_results
 
 RESULTS = Path("mine.jsonl")
@@ -25,7 +25,8 @@ def project(tmp_path, monkeypatch):
 
 
 def run(table, *flags):
-    return main(["--table", table, "--corpora=toy", "--epochs=2", f"--results={RESULTS}", *flags])
+    settings = ["--table", table, "--corpora=toy", "--epochs=2", f"--results={RESULTS}"]
+    return main(["experiments", *settings, *flags])
 
 
 def test_a_stopped_command_goes_on_and_tables_share_runs(monkeypatch):
@@ -65,6 +66,13 @@ def test_a_mistake_gets_one_line(flag, cause, capsys):
     assert run("graph", flag) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line and not RESULTS.exists()
+
+
+def test_the_users_page_beside_the_results_is_not_replaced(capsys):
+    Path("mine.md").write_text("My notes")
+    assert run("graph") == 1
+    assert "mine.md: would be replaced" in capsys.readouterr().err
+    assert Path("mine.md").read_text() == "My notes" and not RESULTS.exists()
 
 
 def test_a_cut_line_is_named(capsys):

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 from statsmodels.stats.weightstats import CompareMeans
 
-from spacy_cgcn.workflow.experiments.__main__ import PAGE, RESULTS
 from spacy_cgcn.workflow.experiments.page import margin, render
 from spacy_cgcn.workflow.experiments.results import Result, read_results
+from spacy_cgcn.workflow.experiments.steps import PAGE, RESULTS
 from spacy_cgcn.workflow.experiments.variants import TABLES
 
 ROOT = Path(__file__).parents[2]

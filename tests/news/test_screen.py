@@ -8,7 +8,7 @@ from torch.nn import functional
 from spacy_cgcn.model.nn.text_cnn import TextCNN
 from spacy_cgcn.news import Screen
 from spacy_cgcn.news.screen import BUILT_IN
-from spacy_cgcn.workflow.screen.__main__ import main
+from spacy_cgcn.workflow.__main__ import main
 
 CONFIG = Path(__file__).parents[2] / "configs" / "screen.cfg"
 
@@ -49,12 +49,15 @@ def test_training_on_the_users_classes(tmp_path):
     paths = {name: tmp_path / name for name in ("corpus", "model", "metrics")}
     paths |= {"classes": tmp_path / "own.csv", "config": CONFIG}
     flags = [f"--{name}={path}" for name, path in paths.items()]
-    assert main(["fetch", "prepare", "train", "evaluate", *flags]) == 0
+    for step in ("screen-prepare", "screen-train", "screen-evaluate"):
+        assert main([step, *flags]) == 0
     food, weather = Screen(paths["model"], ["美食"]).scores(["饺子和火锅", "暴雨和大风"])
     assert food > 0.5 > weather
 
 
 def test_one_class_is_refused(tmp_path, capsys):
     (tmp_path / "own.csv").write_text("label,text\n天气,大风\n天气,暴雨\n", encoding="utf-8")
-    assert main(["prepare", f"--classes={tmp_path / 'own.csv'}", f"--corpus={tmp_path}"]) == 1
+    assert (
+        main(["screen-prepare", f"--classes={tmp_path / 'own.csv'}", f"--corpus={tmp_path}"]) == 1
+    )
     assert "1 class" in capsys.readouterr().err

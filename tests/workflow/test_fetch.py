@@ -4,10 +4,12 @@ import tarfile
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from typing import ClassVar
 
 import pytest
 
 from spacy_cgcn import InputError
+from spacy_cgcn.workflow.datasets import fetch as fetching
 from spacy_cgcn.workflow.datasets import sources
 from spacy_cgcn.workflow.datasets.fetch import fetch
 from spacy_cgcn.workflow.datasets.sources import SOURCES, Source
@@ -27,6 +29,21 @@ def pack(path, *names):
             tar.addfile(member, io.BytesIO(CONTENT))
 
 
+class Flaky(SimpleHTTPRequestHandler):
+    """Answers with the next of `mishaps`, while there are any."""
+
+    mishaps: ClassVar[list[bytes]] = []
+
+    def do_GET(self):
+        if self.mishaps:
+            self.wfile.write(self.mishaps.pop())
+        else:
+            super().do_GET()
+
+    def log_message(self, *arguments):
+        pass
+
+
 @pytest.fixture
 def upstream(tmp_path, monkeypatch):
     """A folder served on the loopback interface, standing in for GitHub."""
@@ -34,11 +51,13 @@ def upstream(tmp_path, monkeypatch):
     folder.mkdir()
     (folder / "train.bmes").write_bytes(CONTENT)
     pack(folder / "abc.tar.gz", "README.md", "data/b.txt", "data/a.txt")
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
+    server = HTTPServer(("127.0.0.1", 0), partial(Flaky, directory=folder))
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}"
     monkeypatch.setattr(sources, "FILE_ADDRESS", address + "/{path}")
     monkeypatch.setattr(sources, "ARCHIVE_ADDRESS", address + "/{commit}.tar.gz")
+    monkeypatch.setattr(fetching, "RETRY_PAUSES_SECONDS", (0, 0))
+    monkeypatch.setattr(Flaky, "mishaps", [])
     monkeypatch.setitem(SOURCES, "demo", (FILE, ARCHIVE))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("CGCN_MIRROR", raising=False)
@@ -71,6 +90,31 @@ def test_a_bad_download_leaves_nothing_behind(upstream, tmp_path, damage, cause)
     assert [path.name for path in (tmp_path / "demo").iterdir()] == ["train.bmes"]
 
 
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (b"HTTP/1.1 200 OK\r\nContent-Length: 10\r\n\r\n" + CONTENT[:4], "connection was cut"),
+        (b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nA\r\nab", "connection was cut"),
+        (b"HTTP/1.0 200 OK\r\n\r\n" + CONTENT[:4], "connection was cut"),
+        (b"HTTP/1.0 503 Busy\r\n\r\n", "503"),
+        (b"", "closed connection"),
+    ],
+    ids=["length", "chunks", "no length", "busy", "no answer"],
+)
+def test_a_download_is_tried_again_and_then_its_failure_named(upstream, tmp_path, answer, cause):
+    Flaky.mishaps += [answer] * 5
+    with pytest.raises(InputError, match=f"download failed .*{cause}"):
+        fetch("demo", tmp_path)
+    fetch("demo", tmp_path)
+    assert (tmp_path / FILE.path).read_bytes() == CONTENT
+
+
+def test_a_missing_file_is_asked_for_once(upstream, tmp_path):
+    Flaky.mishaps += [b"HTTP/1.0 404 Not Found\r\n\r\n"]
+    with pytest.raises(InputError, match="404"):
+        fetch("demo", tmp_path)
+
+
 def test_a_mirror_replaces_upstream_and_is_checked_too(upstream, tmp_path, monkeypatch):
     mirror = tmp_path / "mirror"
     (mirror / "demo").mkdir(parents=True)
@@ -93,7 +137,7 @@ def test_addresses_are_pinned_to_a_commit():
 
 
 def test_an_unknown_name_lists_the_known_ones(tmp_path):
-    with pytest.raises(InputError, match="'resumes'; choose from sports, resume"):
+    with pytest.raises(InputError, match="'resumes'; choose from .*sports, resume"):
         fetch("resumes", tmp_path)
 
 

@@ -73,7 +73,7 @@ def test_ontonotes_in_each_form(form, capsys):
         put(FIXTURES / form, f"assets/ontonotes/{folder}/data/chinese/{form}")
     prepare("ontonotes", DOWNLOADS, OUT)
     assert prepared() == [read_corpus(FIXTURES / "characters.bmes")] * 3
-    assert "3 test sentences are also in train" in capsys.readouterr().out
+    assert "3 test sentences are also in train" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -97,7 +98,8 @@ def extracted(scripts):
 
 def test_the_workflow_learns_and_then_skips_what_is_unchanged(project):
     assert json.loads((project / "metrics" / "ontonotes.json").read_bytes())["ents_f"] > 0.9
-    assert workflow(project, "ontonotes").stdout.count("Skipping") == 6
+    skipped = re.findall(r"Skipping '(\w+)'", workflow(project, "ontonotes").stdout)
+    assert skipped == ["convert", "vectors", "train", "evaluate", "package"]
 
 
 def test_the_packaged_pipeline_loads_with_only_spacy_imported(clean):
@@ -141,6 +143,8 @@ def test_a_failing_step_stops_the_workflow(tmp_path):
         (["convert", "resume"], "fetch step"),
         (["vectors", "resume"], "convert step"),
         (["gather", "resume"], "--vars.unlabelled"),
+        (["evaluate", "resume"], "earlier steps"),
+        (["fetch", "mine", "--source", "."], "folder of its own"),
         (["teach", "resume"], "resume.teacher"),
         (["train", "resume", "--config", "absent.cfg"], "absent.cfg"),
     ],
@@ -151,19 +155,6 @@ def test_mistakes_get_one_line(tmp_path, monkeypatch, capsys, words, message):
     error = capsys.readouterr().err
     assert message in error
     assert error.count("\n") == 1
-
-
-def test_changing_the_users_corpus_changes_the_record_that_convert_depends_on(
-    tmp_path, monkeypatch
-):
-    monkeypatch.chdir(tmp_path)
-    Path("own").mkdir()
-    records = []
-    for tag in ("S-LOC", "S-ORG"):
-        Path("own/train.bmes").write_text(f"云 {tag}\n", encoding="utf-8")
-        assert run_step(["fetch", "mine", "--source", "own"]) == 0
-        records.append(Path("corpus/mine/inputs.json").read_text())
-    assert records[0] != records[1]
 
 
 @pytest.mark.parametrize("config", ["default.cfg", "paper.cfg"])

@@ -8,7 +8,7 @@ from ...corpus.read import read_files, read_quietly
 from ...corpus.reader_state import OnError, Options
 from ...corpus.split import fold, split_named_in, split_off
 from ...errors import InputError
-from ...io.console import say
+from ...io.console import note, say
 from .public import SPLITS, Splits
 
 HELD_OUT_SHARE = 0.1
@@ -26,7 +26,7 @@ def read_own(source: Path, on_error: OnError) -> Splits:
                 splits["train"], splits[split] = split_off(splits["train"], HELD_OUT_SHARE)
             except InputError as error:
                 raise InputError(str(error), source) from None
-            say(f"No {split} file: took {len(splits[split]):,} sentences from the training set")
+            note(f"No {split} file: took {len(splits[split]):,} sentences from the training set")
     _report_repeats(splits)
     return splits
 
@@ -35,8 +35,8 @@ def _read_named(source: Path, on_error: OnError) -> Splits:
     if source.is_dir():
         files = defaultdict(list)
         found, notes = corpus_files(source)
-        for note in notes:
-            say(f"Note: {note}")
+        for remark in notes:
+            note(f"Note: {remark}")
         for file in found:
             files[split_named_in(file, source) or "train"].append(file)
         corpora = {split: read_files(files[split], Options(on_error)) for split in SPLITS}
@@ -53,4 +53,4 @@ def _report_repeats(splits: Splits) -> None:
     in_training = {fold(sentence.text) for sentence in splits["train"]}
     for split in ("dev", "test"):
         if count := sum(fold(sentence.text) in in_training for sentence in splits[split]):
-            say(f"Note: {count:,} {split} sentences are also in train, which flatters the score")
+            note(f"Note: {count:,} {split} sentences are also in train, which flatters the score")

@@ -1,9 +1,10 @@
 """The page that sets our results beside the papers', and judges their claims."""
 
 import math
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import mean, stdev, variance
+from statistics import mean, stdev
 
 from scipy import stats
 
@@ -12,6 +13,7 @@ from .variants import TABLES, Table
 
 Runs = Mapping[str, Sequence[Result]]  # by variant
 
+TITLE = "# The papers' experiments, rerun"
 _METHOD = """\
 ## Method
 
@@ -60,7 +62,7 @@ def render(results: Sequence[Result]) -> str:
             sections += [f"On `{corpus}`, {epochs} epochs:", "", *_figures(table, corpus, runs), ""]
     machines = "; ".join(sorted({result.machine for result in results}))
     opening = [
-        "# The papers' experiments, rerun",
+        TITLE,
         "",
         "`spacy project run experiments` writes this page from its results. Neither paper released",
         f"code, so a claim that fails here fails for our reading of it. Hardware: {machines}.",
@@ -74,12 +76,12 @@ def margin(one: Sequence[Result], other: Sequence[Result]) -> float:
     if min(len(one), len(other)) < 3:
         f1 = mean(result.f1 for result in (*one, *other))
         return 2 * math.sqrt(f1 * (100 - f1) / max(one[0].entities, 1))
-    shares = [(variance(run.f1 for run in runs) / len(runs), len(runs)) for runs in (one, other)]
-    total = sum(share for share, _ in shares)
-    if not total:
+    scores = [[run.f1 for run in runs] for runs in (one, other)]
+    if not any(map(stdev, scores)):
         return 0.0
-    freedom = total**2 / sum(share**2 / (count - 1) for share, count in shares)
-    return float(stats.t.ppf(0.975, freedom)) * math.sqrt(total)
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # Of equal scores
+        low, high = stats.ttest_ind(*scores, equal_var=False).confidence_interval(0.95)
+    return float(high - low) / 2
 
 
 def _judge(table: Table, runs: Runs) -> Iterator[tuple[str, str, str, str]]:

@@ -38,9 +38,7 @@ def read_results(path: Path) -> list[Result]:
 
 def append_result(path: Path, result: Result) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    is_cut = path.exists() and path.read_bytes()[-1:] not in (
-        b"",
-        b"\n",
-    )  # Editors may leave it so.
+    # Some editors save without the last line break.
+    is_open = path.exists() and path.read_bytes()[-1:] not in (b"", b"\n")
     with path.open("a", encoding="utf-8") as file:
-        file.write("\n" * is_cut + json.dumps(result._asdict(), ensure_ascii=False) + "\n")
+        file.write("\n" * is_open + json.dumps(result._asdict(), ensure_ascii=False) + "\n")

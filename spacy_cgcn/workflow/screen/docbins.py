@@ -9,7 +9,7 @@ from pathlib import Path
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from ...io.output import staged
+from ...io.output import staged_together
 from ...model.features.vectors import write_vectors
 from ...news.screen import MAX_CHARACTERS
 from ...pipeline.word_tokenizer import WordTokenizer
@@ -30,6 +30,8 @@ _SPORTING = re.compile(
     "比赛|联赛|球队|冠军|决赛|赛季|球员|奥运|大运会|选手|运动员|主场|客场|赛事|足球|体育|男篮|锦标赛"
 )
 
+FILES = ("train.spacy", "dev.spacy", "vectors.bin")
+
 
 def write_corpus(items: Sequence[Item], folder: Path, *, seed: int) -> dict[str, int]:
     """Write train.spacy, dev.spacy and vectors.bin; return the number of examples per class."""
@@ -44,11 +46,10 @@ def write_corpus(items: Sequence[Item], folder: Path, *, seed: int) -> dict[str,
     examples = _public_examples(train, chance) if is_public else _own_examples(train, chance)
     labels = sorted({label for _, label in examples})
     scored = [(_whole(item), item.label) for item in shuffled if item in dev][:_MOST_DEV]
-    folder.mkdir(parents=True, exist_ok=True)
-    with staged(folder / "vectors.bin") as draft:
-        write_vectors(build_vectors(train, seed=seed), draft)
-    _write_docbin(examples, labels, folder / "train.spacy")
-    _write_docbin([pair for pair in scored if pair[1] in labels], labels, folder / "dev.spacy")
+    with staged_together([folder / name for name in FILES]) as (train_file, dev_file, vectors):
+        write_vectors(build_vectors(train, seed=seed), vectors)
+        _write_docbin(examples, labels, train_file)
+        _write_docbin([pair for pair in scored if pair[1] in labels], labels, dev_file)
     return {label: sum(other == label for _, other in examples) for label in labels}
 
 
@@ -117,5 +118,4 @@ def _write_docbin(examples: list[Example], labels: list[str], path: Path) -> Non
         doc = tokenizer(text)
         doc.cats = {other: float(other == label) for other in labels}
         docs.add(doc)
-    with staged(path) as draft:
-        docs.to_disk(draft)
+    docs.to_disk(path)

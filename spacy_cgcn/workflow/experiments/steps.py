@@ -1,13 +1,14 @@
-"""The step `experiments` of project.yml, run in its folder."""
+"""The step that reruns the papers' tables."""
 
 import argparse
 import re
-import sys
 from pathlib import Path
 
 from ...errors import InputError
-from ...io.command import Parser, run_reporting_errors
+from ...io.console import say
+from ...io.guards import check_file, check_folder
 from ...io.output import staged
+from ...io.ownership import by_content
 from .results import read_results
 from .variants import TABLES
 
@@ -15,10 +16,9 @@ RESULTS, PAGE = Path("benchmarks/results.jsonl"), Path("docs/experiments.md")
 
 
 def _run(args: argparse.Namespace) -> None:
-    from spacy.cli._util import setup_gpu
-
+    from ...pipeline.loading import use_gpu
     from ..packaging import check_name
-    from .page import render
+    from .page import TITLE, render
     from .trials import run_experiments
 
     if args.epochs < 0:
@@ -28,26 +28,24 @@ def _run(args: argparse.Namespace) -> None:
     corpora = [] if args.corpora == "own" else re.findall(r"[^,，\s]+", args.corpora)
     for name in corpora:
         check_name(name)
-    setup_gpu(args.gpu_id, silent=True)
+    page = PAGE if args.results == RESULTS else args.results.with_suffix(".md")
+    check_file(args.results)
+    check_folder(page.parent, by_content({page.name: re.escape(TITLE).encode()}), [page.name])
+    use_gpu(args.gpu_id)
     tables = TABLES if args.table == "all" else [args.table]
     corpora = list(dict.fromkeys(corpora))
     run_experiments(tables, corpora, args.results, epochs=args.epochs, gpu_id=args.gpu_id)
-    page = PAGE if args.results == RESULTS else args.results.with_suffix(".md")
     with staged(page) as draft:
         draft.write_bytes(render(read_results(args.results)).encode())
-    print(f"Wrote {page}")
+    say(f"Wrote {page}")
 
 
-def main(argv: list[str] | None = None) -> int:
-    parser = Parser(prog=f"python -m {__package__}", description="See project.yml.")
+STEPS = {"experiments": _run}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--table", choices=["all", *TABLES], default="all")
     parser.add_argument("--corpora", default="own")
     parser.add_argument("--epochs", type=int, default=0)
     parser.add_argument("--results", type=Path, default=RESULTS)
     parser.add_argument("--gpu-id", type=int, default=-1)
-    args = parser.parse_args(argv)
-    return run_reporting_errors(lambda: _run(args))
-
-
-if __name__ == "__main__":
-    sys.exit(main())
