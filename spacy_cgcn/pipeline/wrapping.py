@@ -25,7 +25,7 @@ _CONTEXT = 6  # characters
 # All but the first are for folded text.
 _MARGIN = re.compile(r"[\s>]*")
 _ITEM = re.compile(
-    r"[-*+·] |[·●○■□▲△◆◇★☆※①-⒛]|\(?(?:\d\d?|[一二三四五六七八九十]+)\)|(?:\d\d?|[一二三四五六七八九十]+)[.、](?!\d)"
+    r"[-*+] |[·●○■□▲△◆◇★☆※①-⒛]|\(?(?:\d\d?|[一二三四五六七八九十]+)(?:\)|[.、](?!\d))"
 )
 _FIELD = re.compile(r"\w{2,5}:\D")
 _FINISHED = re.compile(r"[。!?…][”’)]*$")

@@ -60,7 +60,7 @@ class TextBatch:
         )
 
     def by_text(self, entities: Entities) -> Iterator[tuple[int, int, int, int, float]]:
-        """For each entity of `folded`: its text's number, start and end there, label, confidence."""
+        """For each entity of `folded`: its text's number, start, end, label and confidence."""
         entities = self.as_given(entities)
         owners = self.starts.searchsorted(entities.starts, side="right") - 1
         columns = (owners, *entities.shifted(-self.starts[owners]))
