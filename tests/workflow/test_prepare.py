@@ -144,7 +144,12 @@ def test_held_out_documents_and_their_reprints_stay_out_of_unlabelled_text(news)
     ]
     assert texts["unlabelled_sports.txt"] == ["决赛下周举行。", "村里建起了足球场。"]
     assert [json.loads(line) for line in texts["dev_articles.jsonl"]] == [
-        {"text": "开头一句话。云溪队客场告负。", "sentences": [[6, 14]], "spans": [[6, 9, "X"]]}
+        {
+            "source": "chinanews_2023",
+            "text": "开头一句话。云溪队客场告负。",
+            "sentences": [[6, 14]],
+            "spans": [[6, 9, "X"]],
+        }
     ]
 
 
