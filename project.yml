@@ -3,6 +3,7 @@ description: >
   From a labelled corpus to an installable pipeline:
   `spacy project run all . --vars.corpus resume`. See docs/training.md.
 
+# Write paths with /, on Windows too: weasel cannot put a backslash into a command.
 vars:
   # sports, general, resume, msra, weibo, ontonotes, or the name of your own folder under assets/
   corpus: "resume"

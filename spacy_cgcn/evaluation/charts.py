@@ -53,7 +53,7 @@ def reliability_chart() -> Chart:
 def training_charts(rows: list[dict[str, Any]]) -> list[Chart]:
     """The dev scores in one chart, and a chart for each component's loss."""
     if len(rows) > 2 and rows[0]["step"] == 0:
-        rows = rows[1:]  # The untrained model would flatten all that follows.
+        rows = rows[1:]  # The untrained model's loss would dwarf the others.
     rows = rows[:: -math.ceil(len(rows) / _MOST_POINTS)][::-1]
     # A classifier's micro precision, recall and F1 are one line under three names.
     alike: dict[tuple, list[str]] = {}

@@ -21,7 +21,7 @@ from .scores import LEVEL, RESAMPLES, score
 MAX_TYPES = 500
 _FEW_TEXTS = 30
 _LABELS_LISTED = 12
-_SHORTEST_REPRINT = 10  # Shorter texts, such as headings, recur by chance.
+_MIN_DUPLICATE_LENGTH = 10  # Shorter texts, such as headings, recur by chance.
 
 
 def evaluate_entities(
@@ -39,7 +39,7 @@ def evaluate_entities(
     _check(texts, target, corpus)
     names = None if train is None else _training_names(train, texts, target.spans_key, notes)
     scores = score(texts, names, seed)
-    notes += _cautions(scores["per_type"], len(texts))
+    notes += _warnings(scores["per_type"], len(texts))
     return {
         "texts": len(texts),
         "spans_key": target.spans_key,
@@ -76,7 +76,7 @@ def _training_names(
     for doc in progress(read_references(train, Vocab(), notes), "Reading", unit="texts"):
         folded = fold(doc.text)
         names.update(folded[s.start_char : s.end_char] for s in gold_spans(doc, spans_key))
-        if len(folded) >= _SHORTEST_REPRINT:
+        if len(folded) >= _MIN_DUPLICATE_LENGTH:
             trained_on.add(folded)
     if not names:
         raise InputError("no entities; give the labelled training corpus to --train", train)
@@ -85,14 +85,14 @@ def _training_names(
     return names
 
 
-def _cautions(per_type: dict[str, Any], n_texts: int) -> Iterator[str]:
+def _warnings(per_type: dict[str, Any], n_texts: int) -> Iterator[str]:
     unfound = [label for label, row in per_type.items() if not row["predicted"]]
     unlabelled = [label for label, row in per_type.items() if not row["gold"]]
     if unfound:
         yield f"types that the pipeline never predicts: {_listed(unfound)}"
     if unlabelled:
         yield (
-            f"types that the corpus never marks, so they count as wrong: {_listed(unlabelled)} "
+            f"types that the corpus never labels, so they count as wrong: {_listed(unlabelled)} "
             "(see --rename and --partial of cgcn convert)"
         )
     if n_texts < _FEW_TEXTS:

@@ -49,16 +49,16 @@ def judge(
 ) -> Iterator[Judged]:
     ahead, behind = tee(references)
     docs = nlp.pipe(_blank(nlp, reference, source) for reference in ahead)
-    oddities: Counter[str] = Counter()
+    remarks: Counter[str] = Counter()
     pairs = progress(zip(behind, docs, strict=True), "Tagging", unit="texts")
     for number, (reference, doc) in enumerate(pairs, 1):
         if doc.text != reference.text:
             problem = f"the pipeline's tokenizer changes text {number}, so offsets would be wrong"
             raise InputError(f"{problem}; use another --model", source)
         if reference.has_unknown_spaces:
-            oddities["texts saved without their spacing, so a space follows every token"] += 1
-        yield _judge(reference, doc, target, oddities)
-    notes += [f"{source}: {what}: {count:,}" for what, count in oddities.items()]
+            remarks["texts saved without their spacing, so a space follows every token"] += 1
+        yield _judge(reference, doc, target, remarks)
+    notes += [f"{source}: {what}: {count:,}" for what, count in remarks.items()]
 
 
 def _blank(nlp: Language, reference: Doc, source: Path) -> Doc:
@@ -73,7 +73,7 @@ def _blank(nlp: Language, reference: Doc, source: Path) -> Doc:
     return nlp.make_doc(text)
 
 
-def _judge(reference: Doc, doc: Doc, target: Target, oddities: Counter[str]) -> Judged:
+def _judge(reference: Doc, doc: Doc, target: Target, remarks: Counter[str]) -> Judged:
     key = target.spans_key
     gold = {Entity(s.start_char, s.end_char, s.label_) for s in gold_spans(reference, key)}
     found = doc.spans.get(key, ()) if key else doc.ents
@@ -83,7 +83,7 @@ def _judge(reference: Doc, doc: Doc, target: Target, oddities: Counter[str]) -> 
     for (start, end, label), span in distinct.items():
         tokens = reference.char_span(start, end, alignment_mode="expand")
         if target.widens and tokens and (tokens.start_char, tokens.end_char) != (start, end):
-            oddities["predictions widened to the corpus's tokens, as spaCy's scorer does"] += 1
+            remarks["predictions widened to the corpus's tokens, as spaCy's scorer does"] += 1
             start, end = tokens.start_char, tokens.end_char
         entity = Entity(start, end, label, _confidence(span))
         is_known = key in reference.spans or all(token.ent_iob for token in tokens or ())

@@ -46,16 +46,16 @@ def worst_errors(texts: Sequence[Judged], limit: int) -> dict[str, Any]:
             repeats[error.kind][same].append((number, error))
     summary = {}
     for kind, groups in repeats.items():
-        surest = [
+        most_confident = [
             (len(group), *max(group, key=lambda pair: _confidence(pair[1])))
             for group in groups.values()
         ]
-        surest.sort(key=lambda row: (-row[0], -_confidence(row[2])))
+        most_confident.sort(key=lambda row: (-row[0], -_confidence(row[2])))
         summary[kind] = {
-            "count": sum(times for times, _, _ in surest),
+            "count": sum(times for times, _, _ in most_confident),
             "worst": [
                 {"times": times, "text_number": number + 1} | _excerpt(texts[number].text, error)
-                for times, number, error in surest[:limit]
+                for times, number, error in most_confident[:limit]
             ],
         }
     return summary

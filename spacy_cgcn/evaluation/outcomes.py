@@ -17,7 +17,7 @@ class Entity:
 
 
 class Error(NamedTuple):
-    """`unjudged` predictions reach into unlabelled text: they explain, but do not count."""
+    """`unjudged` predictions reach into unlabelled text: they are shown, but not counted."""
 
     kind: str
     gold: list[Entity]
@@ -56,11 +56,11 @@ def match(
         by_offsets[entity.start, entity.end].append(entity)
     errors, misplaced = [], []
     for entity in wrong:
-        if twins := by_offsets.get((entity.start, entity.end)):
-            errors.append(Error(WRONG_TYPE, [twins.pop()], [entity], []))
+        if same_offsets := by_offsets.get((entity.start, entity.end)):
+            errors.append(Error(WRONG_TYPE, [same_offsets.pop()], [entity], []))
         else:
             misplaced.append(entity)
-    left = [entity for twins in by_offsets.values() for entity in twins]
+    left = [entity for same_offsets in by_offsets.values() for entity in same_offsets]
     for labelled, found, unknown in _overlapping(left, misplaced, unjudged):
         if labelled and (found or unknown):
             errors.append(Error(WRONG_SPAN, labelled, found, unknown))

@@ -38,6 +38,9 @@ def check_folder(
     for path in sorted(earlier.union(folder / name for name in names)):
         if path.is_file():
             check_file(path, inputs, is_ours=True)
+    for given in map(Path, filter(None, inputs)):
+        if given.is_file() and any(is_input(given.parent, [path]) for path in earlier - {folder}):
+            raise InputError("lies among the output, which could replace it; move it away", given)
     for name in names:
         path, is_subfolder = folder / name, name.endswith("/")
         if not os.path.lexists(path):

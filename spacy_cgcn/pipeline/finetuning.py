@@ -23,7 +23,7 @@ from .loading import load_pipeline
 _BATCH_TOKENS = 700
 _LEARN_RATE = 0.002
 _DROPOUT = 0.35
-_SURE = 0.8  # Below this, the base model's opinion is left out as unknown.
+_MIN_CONFIDENCE = 0.8  # Below this, an entity that the base model finds is left unknown.
 
 
 def finetune(
@@ -84,13 +84,13 @@ def _fill_in(tagger: EntityTagger, docs: Sequence[Doc], labels: Collection[str])
     saved = tagger.threshold, tagger.spans_key
     tagger.threshold, tagger.spans_key = 0.0, None
     for doc, tagged in zip(docs, tagger.pipe(doc.copy() for doc in docs), strict=True):
-        sure: list[Span] = []
-        unsure: list[Span] = []
+        confident: list[Span] = []
+        uncertain: list[Span] = []
         for span in tagged.ents:
             if span.label_ in labels:
                 own = Span(doc, span.start, span.end, span.label_)
-                (sure if span._.confidence >= _SURE else unsure).append(own)
-        doc.set_ents(sure, missing=unsure, default="unmodified")
+                (confident if span._.confidence >= _MIN_CONFIDENCE else uncertain).append(own)
+        doc.set_ents(confident, missing=uncertain, default="unmodified")
     tagger.threshold, tagger.spans_key = saved
 
 

@@ -1,17 +1,19 @@
 """Workers on a Dask cluster."""
 
+import asyncio
 import logging
 import pickle
 import re
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
-from distributed import Client, Future, KilledWorker
+import distributed
+from distributed import Client, Future, KilledWorker, Security, rpc
 
 from ..errors import InputError
 from .task import open_answer, run_task
@@ -25,7 +27,7 @@ _PACKAGE = "spacy-cgcn"
 _ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\w:.%]+\]):(\d{1,5})")
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def _is_worth_logging(record: logging.LogRecord) -> bool:
     """A lost scheduler is reported once, by `InputError`."""
     return not str(record.msg).startswith("Failed to reconnect")
 
@@ -37,11 +39,12 @@ class Cluster:
             raise InputError(f"--scheduler is {address!r}; write it as tcp://HOST:PORT")
         self._address = address
         try:
+            self._check_dask()
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, TypeError):
             remedy = "start `dask scheduler` and give the address that it prints, tcp://HOST:PORT"
             raise InputError(f"no Dask scheduler answers; {remedy}", address) from None
-        logging.getLogger("distributed.client").addFilter(_is_news)
+        logging.getLogger("distributed.client").addFilter(_is_worth_logging)
         try:
             with self._connected():
                 self._await_workers()
@@ -62,7 +65,7 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
-        logging.getLogger("distributed.client").removeFilter(_is_news)
+        logging.getLogger("distributed.client").removeFilter(_is_worth_logging)
 
     def _result(self, future: Future) -> Any:
         with self._connected():
@@ -88,19 +91,35 @@ class Cluster:
                 raise InputError(f"the cluster has no workers; {remedy}", self._address)
             time.sleep(0.1)
 
+    def _check_dask(self) -> None:
+        """Asked without a client, which cannot even start if Dask's protocol has changed."""
+
+        async def ask() -> Any:
+            security = Security().get_connection_args("client")
+            async with rpc(self._address, timeout=CONNECT_SECONDS, connection_args=security) as end:
+                return await asyncio.wait_for(end.versions(), 2 * CONNECT_SECONDS)
+
+        with ThreadPoolExecutor(1) as thread:  # In a notebook, this thread already runs a loop.
+            theirs = thread.submit(asyncio.run, ask()).result()["packages"]["distributed"]
+        if theirs != distributed.__version__:
+            raise self._mismatch("the scheduler", "Dask", theirs, distributed.__version__)
+
     def _check_versions(self) -> None:
         """Another version has another built-in model, and would give other answers."""
-        ours = version(_PACKAGE)
         found = self._client.run(version, _PACKAGE, on_error="return")
         try:
-            self._client.run_on_scheduler(version, _PACKAGE)
+            found["the scheduler"] = self._client.run_on_scheduler(version, _PACKAGE)
         except PackageNotFoundError as error:
             found["the scheduler"] = error
         for machine, theirs in found.items():
             # A worker that died meanwhile answers with an OSError, and is replaced.
-            if theirs != ours and not isinstance(theirs, OSError):
-                message = f"{machine} does not have {_PACKAGE} {ours}; install it there"
-                raise InputError(message, self._address)
+            if theirs != version(_PACKAGE) and not isinstance(theirs, OSError):
+                raise self._mismatch(machine, _PACKAGE, theirs, version(_PACKAGE))
+
+    def _mismatch(self, machine: str, name: str, theirs: object, ours: str) -> InputError:
+        instead = f" but version {theirs}" if isinstance(theirs, str) else ""
+        problem = f"{machine} does not have {name} {ours}{instead}"
+        return InputError(f"{problem}; install the same version on every machine", self._address)
 
     @contextmanager
     def _connected(self) -> Iterator[None]:

@@ -38,7 +38,7 @@ def _serve(pipe: Connection) -> None:
 
 
 class Processes:
-    """One thread here tends each child, and replaces it if it dies."""
+    """One thread here serves each child, and replaces it if it dies."""
 
     def __init__(self, count: int) -> None:
         self._count = count
@@ -60,7 +60,7 @@ class Processes:
                 child.process.kill()
         self._threads.shutdown(cancel_futures=True)
         for thread in list(self._children):
-            self._bury(thread)
+            self._reap(thread)
 
     def _run(self, task: bytes) -> Any:
         for _ in range(_ATTEMPTS):
@@ -69,7 +69,7 @@ class Processes:
                 pipe.send_bytes(task)
                 answer = pipe.recv_bytes()
             except (EOFError, OSError):
-                self._bury(threading.get_ident())
+                self._reap(threading.get_ident())
             else:
                 return open_answer(answer)
         raise InputError(
@@ -86,7 +86,7 @@ class Processes:
                 self._children[thread] = _Child()
             return self._children[thread]
 
-    def _bury(self, thread: int) -> None:
+    def _reap(self, thread: int) -> None:
         with self._lock:
             child = self._children.pop(thread)
             child.process.kill()

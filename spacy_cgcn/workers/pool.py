@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
-from ..errors import InputError
+from ..errors import InputError, missing_module
 
 MAX_WORKERS = 256
 # Enough that a worker always has its next batch while an earlier, slower one is awaited.
@@ -90,8 +90,7 @@ def _start(workers: int, scheduler: str | None) -> Backend:
     try:
         from .cluster import Cluster
     except ModuleNotFoundError as error:
-        message = f'--scheduler needs {error.name}; run: pip install "spacy-cgcn[dask]"'
-        raise InputError(message) from None
+        raise missing_module(error, "dask") from None
     return Cluster(scheduler)
 
 

@@ -14,7 +14,7 @@ from spacy_cgcn.evaluation import character_neighbours
 
 
 def network_of(nlp):
-    shim = nlp.get_pipe("cgcn_ner").model.shims[0]
+    shim = nlp.get_pipe("cgcn_ner").shim
     return shim.inventory.characters, shim.network.embedders["characters"]
 
 
@@ -56,7 +56,7 @@ def test_the_command_lists_and_draws(tagger, tmp_path, capsys):
 
 def test_a_character_without_edges_is_drawn_alone_and_as_text(tmp_path):
     nlp = toy.trained(steps=0)
-    nlp.get_pipe("cgcn_ner").model.shims[0].learn_characters("<")
+    nlp.get_pipe("cgcn_ner").prepare_for([toy.example(nlp, "<")])
     nlp.to_disk(tmp_path)
     assert character_neighbours("<", tmp_path / "alone.svg", model=tmp_path) == {"<": {}}
     assert [t.text for t in ElementTree.parse(tmp_path / "alone.svg").findall("{*}text")] == ["<"]

@@ -57,7 +57,6 @@ def test_training_on_the_users_classes(tmp_path):
 
 def test_one_class_is_refused(tmp_path, capsys):
     (tmp_path / "own.csv").write_text("label,text\n天气,大风\n天气,暴雨\n", encoding="utf-8")
-    assert (
-        main(["screen-prepare", f"--classes={tmp_path / 'own.csv'}", f"--corpus={tmp_path}"]) == 1
-    )
+    flags = [f"--classes={tmp_path / 'own.csv'}", f"--corpus={tmp_path}"]
+    assert main(["screen-prepare", *flags]) == 1
     assert "1 class" in capsys.readouterr().err

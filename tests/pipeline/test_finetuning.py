@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import toy
 from spacy.tokens import DocBin
@@ -40,6 +42,28 @@ def test_never_replaces_a_folder_of_other_files(folder, tmp_path, capsys):
     assert finetune(folder, tmp_path) == 1
     assert "name a new one" in capsys.readouterr().err
     assert (tmp_path / "thesis.txt").read_text() == "mine"
+
+
+def test_someone_elses_meta_json_does_not_make_a_pipeline(folder, tmp_path):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "meta.json").write_text('{"name": "mine"}')
+    assert finetune(folder, tmp_path) == 1
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".git", "meta.json"]
+
+
+def test_the_base_is_not_replaced(folder, capsys):
+    assert finetune(folder, folder / "base") == 1
+    assert "both read and written" in capsys.readouterr().err
+
+
+def test_an_earlier_pipeline_is_replaced_but_for_the_notes_in_it(folder, tmp_path):
+    shutil.copytree(folder / "base", tmp_path, dirs_exist_ok=True)
+    notes = [tmp_path / name for name in ("notes.txt", "vocab/notes.txt", "cgcn_ner/notes.txt")]
+    for path in notes:
+        path.write_text("mine")
+    assert finetune(folder, tmp_path, "--steps=1") == 0
+    assert spacy_cgcn.load(tmp_path).meta["description"].startswith("Fine-tuned")
+    assert {path.read_text() for path in notes} == {"mine"}
 
 
 @pytest.mark.parametrize("corpus", ["absent.spacy", "base/meta.json"])

@@ -130,6 +130,14 @@ def test_cluster_with_another_version(address, monkeypatch):
         pass
 
 
+def test_scheduler_with_another_dask():
+    with LocalCluster(n_workers=0, **LOOPBACK, **NO_DASHBOARD) as old:
+        old.scheduler.handlers["versions"] = lambda: {"packages": {"distributed": "2024.1.0"}}
+        message = "scheduler does not have Dask .* but version 2024.1.0"
+        with pytest.raises(InputError, match=message), open_pool(scheduler=old.scheduler_address):
+            pass
+
+
 def test_cluster_without_workers(monkeypatch):
     monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.3)
     with (

@@ -15,9 +15,7 @@ Neighbours = dict[str, float]
 
 class CharacterGraph:
     def __init__(self, nlp: Language, name: str | Path) -> None:
-        shims = [
-            pipe.model.shims[0] for _, pipe in nlp.components if isinstance(pipe, EntityTagger)
-        ]
+        shims = [pipe.shim for _, pipe in nlp.components if isinstance(pipe, EntityTagger)]
         layers = [
             (shim.inventory.characters, layer)
             for shim in shims

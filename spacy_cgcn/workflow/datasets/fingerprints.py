@@ -13,7 +13,10 @@ from ...io.output import staged
 from . import general, sportsner
 from .sources import SOURCES
 
-_LABELS = {"sports": (sportsner.LABELS, sportsner.EVENT_ARTICLES), "general": (general.LABELS,)}
+_LABELS = {
+    "sports": (sportsner.LABELS, sportsner.EVENT_ARTICLES, sportsner.ARTICLES),
+    "general": general.ASSETS,
+}
 
 
 def record_inputs(name: str, downloads: Path, own: Path | None, output: Path) -> None:

@@ -18,9 +18,9 @@ from .vectors import build_vectors
 
 Example = tuple[str, str]  # text, label
 
-_SHORTEST_CROP = 60
-_DEV_SHARE = 25  # One item in so many.
-_MOST_DEV = 600
+_MIN_CROP = 60
+_DEV_EVERY = 25
+_MAX_DEV = 600
 # Drawn from each source of articles. More of them make the headlines' scores worse.
 _ARTICLES = {"sports": 350, "other": 650}
 # Without `topics`, the other sources' titles are the only headlines to learn from.
@@ -40,12 +40,12 @@ def write_corpus(items: Sequence[Item], folder: Path, *, seed: int) -> dict[str,
     by_label = defaultdict(list)
     for item in shuffled:
         by_label[item.label].append(item)
-    dev = {item for group in by_label.values() for item in group[1::_DEV_SHARE]}
+    dev = {item for group in by_label.values() for item in group[1::_DEV_EVERY]}
     train = [item for item in shuffled if item not in dev]
     is_public = bool(items[0].source)
     examples = _public_examples(train, chance) if is_public else _own_examples(train, chance)
     labels = sorted({label for _, label in examples})
-    scored = [(_whole(item), item.label) for item in shuffled if item in dev][:_MOST_DEV]
+    scored = [(_whole(item), item.label) for item in shuffled if item in dev][:_MAX_DEV]
     with staged_together([folder / name for name in FILES]) as (train_file, dev_file, vectors):
         write_vectors(build_vectors(train, seed=seed), vectors)
         _write_docbin(examples, labels, train_file)
@@ -58,8 +58,8 @@ def _whole(item: Item) -> str:
 
 
 def _crop(item: Item, chance: random.Random) -> str:
-    """The opening, as often a paragraph's worth as a page's."""
-    length = _SHORTEST_CROP * (MAX_CHARACTERS / _SHORTEST_CROP) ** chance.random()
+    """The opening, of a log-uniform length."""
+    length = _MIN_CROP * (MAX_CHARACTERS / _MIN_CROP) ** chance.random()
     return _whole(item)[: round(length)]
 
 
@@ -80,7 +80,7 @@ def _public_examples(items: list[Item], chance: random.Random) -> list[Example]:
         for label, count in _TITLES.items():
             headlines += [(i.title, label) for i in items if i.title and i.label == label][:count]
     articles: dict[tuple[str, str], list[Example]] = defaultdict(list)
-    long = [item for item in items if len(item.text) > _SHORTEST_CROP]
+    long = [item for item in items if len(item.text) > _MIN_CROP]
     for item in long:
         group = articles[item.source, item.label]
         # A match report that was filed under local news is no example of other news.

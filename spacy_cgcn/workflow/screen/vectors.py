@@ -1,4 +1,4 @@
-"""The screen's word vectors: Word2vec for the topic, and columns for the leaning towards sport."""
+"""The screen's word vectors: Word2vec for the topic, and log-odds columns for sport."""
 
 import math
 from collections import Counter
@@ -23,14 +23,14 @@ def build_vectors(items: Sequence[Item], *, seed: int) -> Vectors:
         for item in items
     ]
     vectors = _word2vec(texts, seed)
-    # The network has to learn how far to trust the leanings on headlines that were not counted
-    # in them, since that is how it will meet them. The user's own classes have no source.
+    # Log-odds are not counted on the headlines that the network trains on, or it would trust them
+    # too much. The user's own examples have no source, and get no such columns.
     counted = [
         (words, item.label == "sports")
         for words, item in zip(texts, items, strict=True)
         if item.source not in ("topics", "")
     ]
-    return _with_leanings(vectors, counted) if counted else vectors
+    return _with_log_odds(vectors, counted) if counted else vectors
 
 
 def _word2vec(texts: list[list[str]], seed: int) -> Vectors:
@@ -55,14 +55,14 @@ def _word2vec(texts: list[list[str]], seed: int) -> Vectors:
     return Vectors(found.keys, found.standardized().table * (_LENGTH / _WIDTH**0.5))
 
 
-def _with_leanings(vectors: Vectors, texts: list[tuple[list[str], bool]]) -> Vectors:
+def _with_log_odds(vectors: Vectors, texts: list[tuple[list[str], bool]]) -> Vectors:
     """Add four columns: the word's and its characters' evidence for sport, and against it."""
     words: list[Counter[str]] = [Counter(), Counter()]
     characters: list[Counter[str]] = [Counter(), Counter()]
     for text, is_sports in texts:
         words[is_sports].update(set(text))
         characters[is_sports].update(set("".join(text)))
-    # An athlete's name is too rare for Word2vec, but two sports articles already tell its leaning.
+    # An athlete's name is too rare for Word2vec, but two sports articles give it log-odds.
     rare = {word for word, count in words[True].items() if count > 1}
     keys = [*vectors.keys, *sorted({*rare, *characters[0], *characters[1]} - set(vectors.keys))]
     of_word, of_character = _log_ratio(*words), _log_ratio(*characters)
