@@ -6,11 +6,14 @@ import sys
 from pathlib import Path
 
 from ..corpus import convert
+from ..corpus.formats.units import UNITS
 from ..errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", type=Path, metavar="IN", help="a labelled file, or a folder")
+    parser.add_argument(
+        "source", type=Path, metavar="IN", help="a labelled file, folder or archive"
+    )
     parser.add_argument("output", type=Path, metavar="OUT.spacy", help="the file to write")
     parser.add_argument(
         "--rename",
@@ -36,7 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     layout.add_argument("--tags", type=Path, metavar="FILE", help="the tags of the sentences in IN")
     layout.add_argument("--tag-column", type=int, metavar="N", help="the tags' column, from 1")
     layout.add_argument("--iob1", action="store_true", help="entities may start with I-")
-    layout.add_argument("--utf16", action="store_true", help="offsets count UTF-16 units")
+    layout.add_argument("--sheet", metavar="NAME", help="the sheet to read in a workbook")
+    layout.add_argument("--offsets", choices=UNITS, help="what offsets count")
+    layout.add_argument("--utf16", action="store_true", help="the same as --offsets utf16")
     layout.add_argument(
         "--inclusive-ends", action="store_true", help="an end offset is the last character's"
     )
@@ -60,6 +65,8 @@ def run(args: argparse.Namespace) -> None:
         tags=args.tags,
         iob1=args.iob1,
         tag_column=args.tag_column,
+        sheet=args.sheet,
+        offsets=args.offsets,
         utf16=args.utf16,
         inclusive_ends=args.inclusive_ends,
     )

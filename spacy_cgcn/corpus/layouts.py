@@ -1,48 +1,59 @@
 """Recognising a file's layout from what it holds, and finding the corpus files in a folder."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..io.decoding import read_text
+from ..errors import InputError
+from ..io.files import content_suffix, list_files, open_file
+from ..io.records import is_json
+from ..io.signatures import is_workbook, require_text
 from .docbin import read_docbin
-from .formats import ontonotes, parallel
+from .formats import brat, inline, ontonotes, parallel, sheets
 from .formats.cells import find_columns
 from .formats.columns import read_columns
-from .formats.json_records import read_records
-from .formats.json_values import is_json
+from .formats.records.reading import read_records
 from .formats.slash import is_slash_tagged, read_slash
 from .reader_state import NotACorpus, Reading, sample_lines
 from .sentence import Sentence
 
-_PACKED = (".zip", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar", ".tar")
-_SPREADSHEETS = (".xlsx", ".xls")
 _NOT_DATA = re.compile(
     r"(readme|licen[cs]e|thumbs\.db|desktop\.ini).*"
-    r"|.*\.(md|rst|pdf|docx?|html|py|pyc|sh|ipynb|ya?ml|cfg|png|jpe?g|pkl|bin|npy|pt|bak)|.*~",
+    r"|.*\.(md|rst|pdf|docx?|html|py|pyc|sh|ipynb|ya?ml|cfg|conf|png|jpe?g|pkl|bin|npy|pt|bak)|.*~",
     re.IGNORECASE,
 )
 
 
 def read_file(reading: Reading) -> Iterator[Sentence]:
-    """The sentences of `reading.path`; for a pair of files, that becomes the file of tags."""
+    """The sentences of `reading.path`; for a pair of files, that becomes the file of labels."""
     path = reading.path
-    if path.suffix.lower() == ".spacy":
+    if content_suffix(path) == ".spacy":
         return read_docbin(reading)
-    if path.suffix.lower() in _PACKED:
-        raise NotACorpus("an archive", "unpack it first", path)
-    if path.suffix.lower() in _SPREADSHEETS:
-        raise NotACorpus("a workbook", "save its character and tag columns as CSV", path)
-    return read_layout(read_text(path), reading)
+    if pair := brat.find_pair(path):
+        text_file, reading.path = pair
+        return brat.read_brat(text_file, reading)
+    with open_file(path) as content:
+        try:
+            if is_workbook(content.head, path) and content.suffix != ".zip":
+                text = sheets.workbook_text(content.read(), reading)
+            else:
+                require_text(content.head, path)
+                text = None
+        except InputError as error:
+            reason, _, remedy = str(error).removeprefix(f"{path}: ").partition("; ")
+            raise NotACorpus(reason, remedy, path) from None
+        text = content.text() if text is None else text
+    return read_layout(text, reading)
 
 
 def read_layout(text: str, reading: Reading) -> Iterator[Sentence]:
     path, lines = reading.path, sample_lines(text)
     if not lines:
         raise NotACorpus("the file is empty", "check the path", path)
-    if is_json(lines):
+    if any(is_json("\n".join(lines[at : at + 6])) for at in range(6)) or lines == ["[]"]:
         return read_records(text, reading)
+    if sheets.is_label_studio_table(lines):
+        return sheets.read_label_studio_table(text, reading)
     if path.suffix == ".name" or ontonotes.is_name_file(lines):
         return ontonotes.read_name_file(text, reading)
     if ontonotes.is_conll_2012(lines):
@@ -60,6 +71,8 @@ def read_layout(text: str, reading: Reading) -> Iterator[Sentence]:
         return parallel.read_two_files(path, reading)
     if is_slash_tagged(lines):
         return read_slash(text, reading)
+    if markup := inline.find_markup(text):
+        return inline.read_inline(text, markup, reading)
     remedy = (
         "use columns such as '云 B-LOC', text/label or JSON, or name a file of tags with --tags"
     )
@@ -67,18 +80,11 @@ def read_layout(text: str, reading: Reading) -> Iterator[Sentence]:
 
 
 def corpus_files(folder: Path) -> tuple[list[Path], list[str]]:
-    """The files at any depth that may hold a corpus, in a fixed order, and notes on the choice."""
-    files = []
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        here = Path(parent).resolve()
-        # A link to a folder above would be followed for ever.
-        folders[:] = [
-            name
-            for name in folders
-            if not name.startswith((".", "__")) and not here.is_relative_to((here / name).resolve())
-        ]
-        names = [name for name in names if name[0] != "." and not _NOT_DATA.fullmatch(name)]
-        files += [Path(parent, name) for name in names]
-    chosen = ontonotes.entity_files(sorted(files), folder)
+    """The files in a folder or an archive that may hold a corpus, and notes on the choice."""
+    found = [file for file in list_files(folder) if not _NOT_DATA.fullmatch(file.name)]
+    # YEDDA exports a.ann as columns in a.anns, which may be older than the last labelling.
+    originals = {file for file in found if file.suffix == ".ann"}
+    files = [f for f in found if f.suffix != ".anns" or f.with_suffix(".ann") not in originals]
+    chosen = ontonotes.entity_files(files, folder)
     note = f"{folder}: OntoNotes files of other layers or languages not read"
     return chosen, [f"{note}: {len(files) - len(chosen):,}"] if len(chosen) < len(files) else []

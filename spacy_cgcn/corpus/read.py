@@ -8,8 +8,11 @@ from typing import Any, get_args
 
 from ..errors import InputError
 from ..io.console import progress
+from ..io.files import exists, forget_archives, holds_files
+from .annotators import merge_annotators
 from .corpus import Corpus
 from .formats.parallel import read_two_files
+from .formats.units import UNITS
 from .layouts import corpus_files, read_file
 from .reader_state import NotACorpus, OnError, Options, Reading, quote
 from .relabel import mark_gaps_unknown, note_similar_labels, rename_labels
@@ -27,9 +30,11 @@ def read_corpus(
     iob1: bool = False,
     tag_column: int | None = None,
     utf16: bool = False,
+    offsets: str | None = None,
     inclusive_ends: bool = False,
+    sheet: str | None = None,
 ) -> Corpus:
-    """Read a labelled file, or all those in a folder, as sentences with `.text` and `.spans`.
+    """Read a labelled file, folder or archive as sentences with `.text` and `.spans`.
 
     A fault raises `InputError`. Anything changed or left out is warned of and kept in `.notes`.
 
@@ -39,8 +44,10 @@ def read_corpus(
     tags: the file that holds the tags of the sentences in `path`.
     iob1: entities may start with I-.
     tag_column: which column holds the tags, counted from 1.
-    utf16: offsets count UTF-16 units, as JavaScript does.
+    offsets: what offsets count, where the file does not show it: "characters" (code points),
+        "utf16" (as JavaScript does; `utf16=True` says the same) or "graphemes".
     inclusive_ends: an end offset is that of the entity's last character.
+    sheet: the sheet to read in a workbook.
     """
     corpus = read_quietly(
         Path(path),
@@ -51,7 +58,9 @@ def read_corpus(
         iob1=iob1,
         tag_column=tag_column,
         utf16=utf16,
+        offsets=offsets,
         inclusive_ends=inclusive_ends,
+        sheet=sheet,
     )
     if corpus.notes:
         warnings.warn("\n".join(corpus.notes), stacklevel=2)
@@ -64,21 +73,28 @@ def read_quietly(
     rename: Mapping[str, str] | None = None,
     partial: bool = False,
     tags: str | PathLike[str] | None = None,
+    utf16: bool = False,
     **choices: Any,
 ) -> Corpus:
     """`read_corpus` for callers that print the summary."""
+    if utf16:
+        if choices.get("offsets") not in (None, "utf16"):
+            raise InputError("--utf16 contradicts --offsets; give one of them")
+        choices["offsets"] = "utf16"
     options = _checked(Options(**choices))
-    if not path.exists():
+    if not exists(path):
         raise InputError("no such file or folder; check the path", path)
     corpus = Corpus()
     if tags is not None:
         reading = Reading(Path(tags), options)
         _add(corpus, read_two_files(path, reading), reading)
-    elif path.is_dir():
+    elif holds_files(path):
         corpus = _read_folder(path, options)
     else:
         reading = Reading(path, options)
         _add(corpus, read_file(reading), reading)
+        merge_annotators(corpus, options)
+    forget_archives()
     if not corpus:
         why = corpus.notes[0] if corpus.notes else "check the path"
         raise InputError(f"no labelled sentences ({why})", path)
@@ -113,6 +129,7 @@ def read_files(files: list[Path], options: Options) -> Corpus:
         corpus.notes += [f"{file}: not read (other files hold a corpus)" for file in converted]
     else:
         _add_files(corpus, converted, options)
+    merge_annotators(corpus, options)
     return corpus
 
 
@@ -122,7 +139,7 @@ def _add_files(corpus: Corpus, files: list[Path], options: Options) -> None:
         reading = Reading(file, options)
         try:
             sentences = read_file(reading)
-            if reading.path not in seen:  # Both files of a pair lead to the file of tags.
+            if reading.path not in seen:  # Both files of a pair lead to the file of labels.
                 seen.add(reading.path)
                 _add(corpus, sentences, reading)
         except NotACorpus as error:
@@ -148,4 +165,6 @@ def _checked(options: Options) -> Options:
         raise InputError(f"on_error is {options.on_error!r}; choose stop, repair or skip")
     if options.tag_column is not None and options.tag_column < 1:
         raise InputError(f"the tag column is {options.tag_column}; count columns from 1")
+    if options.offsets not in (None, *UNITS):
+        raise InputError(f"offsets is {options.offsets!r}; choose one of {', '.join(UNITS)}")
     return options

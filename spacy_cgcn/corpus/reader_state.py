@@ -40,8 +40,9 @@ class Options:
     on_error: OnError = "stop"
     iob1: bool = False
     tag_column: int | None = None
-    utf16: bool = False
+    offsets: str | None = None
     inclusive_ends: bool = False
+    sheet: str | None = None
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """What every reader produces: plain text and character offsets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -12,6 +13,15 @@ class Span(NamedTuple):
     label: str
 
 
+class Task(NamedTuple):
+    """Which text of an annotation project a sentence is, and where it was read."""
+
+    id: str
+    path: Path
+    line: int
+    lists_unseen: bool  # The export has the text even if this annotator never opened it.
+
+
 @dataclass(frozen=True)
 class Sentence:
     """One labelled text. `unknown` holds the (start, end) stretches that nobody has judged."""
@@ -19,6 +29,7 @@ class Sentence:
     text: str
     spans: tuple[Span, ...] = ()
     unknown: tuple[tuple[int, int], ...] = ()
+    task: Task | None = field(default=None, compare=False, repr=False)
 
     def gaps(self) -> tuple[tuple[int, int], ...]:
         """The stretches that no entity covers."""

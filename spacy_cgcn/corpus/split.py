@@ -2,12 +2,14 @@
 
 import random
 import re
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError
+from ..io.names import normalize
 from .sentence import Sentence
+
+fold = normalize
 
 _SPLIT_WORDS = {
     "train": "train|training|训练",
@@ -26,18 +28,13 @@ def split_named_in(file: Path, folder: Path) -> str | None:
     return None
 
 
-def fold(text: str) -> str:
-    """The form in which texts are compared: width and spacing make no difference."""
-    return "".join(unicodedata.normalize("NFKC", text).split())
-
-
 def split_off(
     sentences: Sequence[Sentence], share: float, *, seed: int = 0
 ) -> tuple[list[Sentence], list[Sentence]]:
     """Return the rest and about `share` of the different texts, each in the original order."""
     if not 0 < share < 1:
         raise InputError(f"the share to split off is {share}; give one between 0 and 1, as in 0.1")
-    keys = [fold(sentence.text) for sentence in sentences]
+    keys = [normalize(sentence.text) for sentence in sentences]
     distinct = list(dict.fromkeys(keys))
     if len(distinct) < 2:
         raise InputError("too few different sentences to split; label more of them")

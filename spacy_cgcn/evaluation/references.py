@@ -11,12 +11,13 @@ from ..corpus import Sentence
 from ..corpus.layouts import corpus_files
 from ..corpus.read import read_quietly
 from ..errors import InputError
+from ..io.files import content_suffix, exists, holds_files, read_bytes
 
 
 def read_references(path: Path, vocab: Vocab, notes: list[str]) -> Iterator[Doc]:
     """What the reader changed or left out is added to `notes`."""
-    files = corpus_files(path)[0] if path.is_dir() else [path]
-    if files and all(file.suffix.lower() == ".spacy" and file.is_file() for file in files):
+    files = corpus_files(path)[0] if holds_files(path) else [path]
+    if files and all(content_suffix(file) == ".spacy" and exists(file) for file in files):
         # Read as they are: the corpus reader would drop their tokens and their `doc.spans`.
         if len(files) > 1:
             notes.append(f"{path}: {len(files):,} .spacy files are taken together")
@@ -29,8 +30,9 @@ def read_references(path: Path, vocab: Vocab, notes: list[str]) -> Iterator[Doc]
 
 
 def _read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
+    data = read_bytes(path)
     try:
-        yield from filter(len, DocBin().from_disk(path).get_docs(vocab))
+        yield from filter(len, DocBin().from_bytes(data).get_docs(vocab))
     except (ValueError, KeyError, TypeError, zlib.error):
         raise InputError("not a whole .spacy file; convert the corpus again", path) from None
 

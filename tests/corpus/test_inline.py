@@ -23,6 +23,24 @@ def test_parts_of_speech_are_not_entities(read):
     assert len(corpus.notes) == 3
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "林/nrf 远舟/nrg 同/p 维斯塔/nr 愉快/a 地{de5}/ui 从/p 巴黎/ns 到/v "
+        "[[云溪/ns 市/n]ns 队/n]nt 。/wj",
+        "林远舟/nr 同/p 维斯塔/nrf 愉快/a 地/ude2 从/p 巴黎/nsf 到/v [云溪/ns 市/n 队/nis]/nt 。/w",
+        "林远舟/nr 同/cc 维斯塔/nrj 愉快/a 地/ude2 从/p 巴黎/nsf 到/v 云溪市队/nto 。/w",
+    ],
+)
+def test_the_later_tag_sets_of_the_peoples_daily(read, content):
+    spans = ((0, 3, "nr"), (4, 7, "nr"), (11, 13, "ns"), (14, 18, "nt"))
+    assert read(content) == [Sentence("林远舟同维斯塔愉快地从巴黎到云溪市队。", spans)]
+
+
+def test_whole_names_side_by_side_stay_two_people(read):
+    assert read("林舟/nr 许光/nr 到/v 巴黎/nsf 。/w")[0].spans[:2] == ((0, 2, "nr"), (2, 4, "nr"))
+
+
 def test_name_files_cut_words_and_unescape(read):
     line = '<ENAMEX TYPE="GPE" S_OFF="1">访华</ENAMEX> *pro* -AMP- <ENAMEX TYPE="GPE" E_OFF="1">中方</ENAMEX>'  # noqa: E501
     assert read(line) == [Sentence("访华&中方", ((1, 2, "GPE"), (3, 4, "GPE")))]

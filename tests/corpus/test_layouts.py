@@ -102,8 +102,9 @@ def test_a_release_of_ontonotes_gives_only_its_chinese_entities(tmp_path):
         ("青岚队获胜\t0\n云溪下雨\t0\n", "a.txt", "no entity labels"),
         ("O B-LOC I-LOC\nO O\n", "a.txt", "tags with no text"),
         ('{"id": 1, "text": "青岚队"}\n', "a.jsonl", "JSON with no labelled text"),
-        ("PK", "a.zip", "unpack it"),
-        ("PK", "a.xlsx", "as CSV"),
+        ("PK", "a.zip", "cannot be read to its end"),
+        ("PK\x03\x04", "a.xlsx", "not a readable xlsx"),
+        ("%PDF-1.7", "a.pdf", "a PDF document"),
         ("云 O", "a.spacy", "not a whole .spacy file"),
     ],
 )

@@ -57,19 +57,9 @@ def test_the_summary_shows_an_end_that_is_one_short(read):
 def test_offsets_that_miss_their_text_stop_with_the_likely_cause(read):
     with pytest.raises(InputError, match="line 2: 2:4 covers '云溪', not .*--inclusive-ends"):
         read(lines(GOOD, quoted(2, 4)))
-    with pytest.raises(InputError, match="line 1: .*--utf16"):
-        read(lines(quoted(3, 6, "🏀去云溪市")))
     corpus = read(lines(quoted(0, 3)), on_error="repair")
     assert corpus == PLAIN
     assert "entities moved to their text: 1" in corpus.notes[0]
-
-
-def test_offsets_after_an_emoji_that_cannot_be_checked_are_pointed_out(read):
-    content = lines({"text": "🏀去云溪市吧", "label": [[3, 6, "LOC"]]})
-    assert "--utf16" in read(content).notes[0]
-    assert read(content, utf16=True)[0].spans == ((2, 5, "LOC"),)
-    with pytest.raises(InputError, match="cuts a character"):
-        read(lines({"text": "🏀去", "label": [[1, 3, "LOC"]]}), utf16=True)
 
 
 def test_overlaps_stop_and_repeats_are_counted(read):
@@ -136,7 +126,8 @@ def test_faults_in_an_array_name_the_line_of_their_record(read):
     with pytest.raises(InputError, match="line 4: 0:3 covers"):
         read(content)
     with pytest.raises(InputError, match="cut short"):
-        read(content[:-1], on_error="skip")
+        read(content[:-1], on_error="stop")
+    assert read(content[:-9], on_error="skip") == PLAIN
 
 
 KEYS = "text data label spans annotations result value start end answer tokens tags".split()  # noqa: SIM905

@@ -83,7 +83,9 @@ def test_columns(read, scheme, corpus, separator):
 @pytest.mark.parametrize("write", [as_doccano, as_cluener, as_label_studio])
 @given(corpus=corpora(VISIBLE + SPACES + CONTROLS))
 def test_json(read, write, corpus):
-    assert read(as_json_lines(map(write, corpus))) == corpus
+    # The other two quote each entity's text, which tells what their offsets count.
+    offsets = "characters" if write is as_doccano else None
+    assert read(as_json_lines(map(write, corpus)), offsets=offsets) == corpus
 
 
 @given(corpora(VISIBLE))
@@ -129,7 +131,7 @@ def test_the_docbin_has_a_token_for_each_character(tmp_path_factory, corpus, par
     source = tmp_path_factory.getbasetemp() / "round_trip.jsonl"
     source.write_bytes(as_json_lines(map(as_doccano, corpus)).encode())
     output = source.with_suffix(".spacy")
-    converted = convert(source, output, partial=partial)
+    converted = convert(source, output, partial=partial, offsets="characters")
     for doc, sentence in zip(DocBin().from_disk(output).get_docs(Vocab()), corpus, strict=True):
         assert doc.text == sentence.text
         assert [token.text for token in doc] == list(sentence.text)

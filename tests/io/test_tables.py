@@ -1,6 +1,7 @@
 import csv
 import datetime
 import io
+import json
 import zipfile
 from pathlib import Path
 
@@ -43,6 +44,8 @@ def xlsx(change=lambda sheet: None, **sheets):
         *(CLEAN.replace(",", mark) for mark in (",", ";", "\t", "|", ", ")),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", ",,\n", "\n,,\n")),
         *(CLEAN.encode(encoding) for encoding in ("gbk", "utf-16", "utf-8-sig")),
+        (Path(__file__).parent / "fixtures" / "table.xls").read_bytes(),
+        json.dumps([dict(zip(CONTENT[0], row, strict=True)) for row in CONTENT[1]]),
         "sep=^\r\n" + CLEAN.replace(",", "^"),
         "赛事报道\n" + CLEAN,
         "赛事报道,,\n导出时间：,2024-01-05,\n,,\n" + CLEAN,
@@ -92,6 +95,11 @@ def test_line_numbers_count_the_lines_inside_long_cells(tmp_path):
     assert list(read_table(tmp_path / "t.csv").rows) == [(2, ["1", long]), (700_004, ["2", "b"])]
 
 
+def test_the_rows_above_the_header_are_its_titles():
+    data = f"赛事报道,,\n指标：,场次,\n{CLEAN}".encode()
+    assert read_table(Path("t.csv"), data=data).titles == ["赛事报道", "指标： 场次"]
+
+
 def test_find_ignores_spelling_and_follows_preference():
     table = read_table(Path("t.csv"), data="Ｔｉｔｌｅ,正 文,x,X\n".encode())
     assert [table.find(names) for names in (["正文", "title"], ["TITLE"], ["y"])] == [1, 0, None]
@@ -131,15 +139,15 @@ def zipped(name, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("a,b\n1,2\n3,4,5\n6,7\n", "line 3: 3 cells under a header of 2"),
-        ("a,b\n1,2,3\n4,5,6\n", "line 2: 3 cells"),
-        ('a,b\n1,2\n3,"open\n5,6\n', "line 3: a quoted cell"),
-        ('a,b\n1,"said" he\n', "line 2: a quoted cell"),
+        ("a,b\n1,2,3\n4,5,6\n", "line 2: 3 cells under a header of 2"),
+        ('a,b\n1,"open\nstill open\n', "line 2: a quoted cell"),
+        (b"PAR1\x15\x04", "a Parquet file"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         (" \n\n", "empty"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old .xls"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "not a readable xlsx or xls"),
         ("<html><table>", "neither CSV nor xlsx"),
         (xlsx(data=[["a"]])[:300], "not a readable xlsx"),
-        (zipped("word/document.xml", "<a/>"), "not a readable xlsx"),
+        (zipped("word/document.xml", "<a/>"), "a Word document"),
         (zipped("xl/sharedStrings.xml", " " * 200_000), "unpacks to more"),
         (xlsx(lambda sheet: sheet.cell(1_000_000, 16_000, "x"), data=[["a"]]), "stray cells"),
         (xlsx(data=[["a"], ["=1+1"]]), "formula in A2"),

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_cgcn import InputError
-from spacy_cgcn.io.texts import Layout, find_files, inputs, lines, read_texts
+from spacy_cgcn.io import lines
+from spacy_cgcn.io.texts import Layout, find_files, read_texts
 
 
 @pytest.fixture
@@ -21,15 +22,31 @@ def read(tmp_path, monkeypatch):
     return read
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("青嵐隊在臺北擊敗雲溪隊，奪得冠軍", "big5"), ("西班牙队", "utf-8")]
+)
+def test_big5_and_very_short_texts(read, text, encoding):
+    assert read("a.txt", text.encode(encoding))[0].text == text
+
+
+def test_the_encoding_is_told_where_the_ascii_ends(read):
+    texts = read("a.txt", ("line\n" * 300_000 + "青岚队在云溪市获胜\n").encode("gbk"))
+    assert texts[0].text.endswith("line\n青岚队在云溪市获胜\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_half_a_last_character_is_left_out_with_a_notice(read, encoding, caplog):
+    assert read("a.txt", "青岚队在云溪市获胜".encode(encoding)[:-1])[0].text == "青岚队在云溪市获"
+    assert "a.txt: the file is cut off" in caplog.text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
 def test_a_file_is_one_unchanged_text(read, encoding):
     text = " 主场\u3000云溪市\r\n\r\n客队  青岚队\n"
     assert read("a.txt", text.encode(encoding)) == [(text, "a.txt", None)]
 
 
-@pytest.mark.parametrize("limit", [0, 1000])
-def test_a_text_per_line_whether_streamed_or_not(read, limit, monkeypatch):
-    monkeypatch.setattr(inputs, "MAX_UNSTREAMED_BYTES", limit)
+def test_a_text_per_line(read):
     texts = read("a.txt", "\ufeff甲\r\n\n乙\u2028丙\r丁\n", lines=True)
     assert [text.text for text in texts] == ["甲", "", "乙\u2028丙", "丁"]
     assert texts[-1].source == "a.txt:4"
@@ -78,19 +95,23 @@ def test_chosen_and_kept_columns(read, name, content):
     [
         ("a.csv", "标题,报道\n一,甲\n", "--column one of: 标题, 报道"),
         ("a.jsonl", '{"text": "甲"}\n{"id": 2}', "a.jsonl:2: no column or field"),
-        ("a.jsonl", '{"text": "甲"}\n\n{"text": "乙', "line 3: not valid JSON"),
-        ("a.json", '[\n"甲",\n]', "line 3: not valid JSON"),
-        ("a.jsonl", '{"text": ["甲"]}', "does not hold a string"),
+        ("a.jsonl", '\n\n{"text": "乙', "line 3: not valid JSON"),
+        ("a.jsonl", '{"text": [1]}', "does not hold a string"),
         ("a.json", "[1]", "a.json[0]: not a record"),
         ("a.json", "[" * 100_000, "nested"),
-        ("a.jsonl", '"a"\n"云溪市"'.encode("gbk"), "line 2: not UTF-8"),
+        ("a.txt", "甲\n云溪市下雨".encode() + b"\xff" + "了".encode(), "line 2: not UTF-8"),
         ("a.jsonl", '"a"\n' + "a" * 2000, "line 2: longer than the limit"),
-        ("a.docx", b"PK\x03\x04", "not a text file"),
+        ("a.docx", b"PK\x03\x04", "a Word document"),
+        ("a.doc", b"\xd0\xcf\x11\xe0", "a Word document"),
+        ("a.txt", r"{\rtf1\ansi 1}", "an RTF document"),
+        ("a.txt", "%PDF-1.7\n", "a PDF document"),
+        ("a.parquet", b"PAR1\x15\x04", "a Parquet file"),
+        ("a.txt", bytes(range(256)), "not UTF-8"),
     ],
     ids=lambda _: "",
 )
 def test_refusals_name_the_cause(read, name, content, message, monkeypatch):
-    monkeypatch.setattr(lines, "MAX_LINE_BYTES", 1000)
+    monkeypatch.setattr(lines, "MAX_LINE_CHARACTERS", 1000)
     with pytest.raises(InputError, match=re.escape(message)):
         read(name, content)
 

@@ -1,33 +1,36 @@
 """Checking stand-off annotation against its text."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from ..reader_state import Fault, Reading, quote
 from ..sentence import Sentence, Span
 from .tag_schemes import UNKNOWN_TAGS
+from .units import UNITS, Standoff, locate, plausible_units
 
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # A repair looks this far either side of the offsets for the entity's text.
 _SEARCH_CHARACTERS = 200
 
 
-class Mark(NamedTuple):
-    """An entity as a tool exports it; `covered` is its text, if the tool gives that."""
+def choose_units(
+    labelled: Iterable[tuple[str, Sequence[Standoff]]], candidates: Sequence[str], reading: Reading
+) -> list[str]:
+    """What the file's offsets may count: the user's choice, or all that its entities allow."""
+    if reading.options.offsets:
+        return [reading.options.offsets]
+    ended = ((text, [_ended(entity, reading) for entity in found]) for text, found in labelled)
+    return plausible_units(ended, candidates)
 
-    start: int
-    end: int
-    label: str
-    covered: str | None = None
+
+def _ended(entity: Standoff, reading: Reading) -> Standoff:
+    return entity._replace(end=entity.end + 1) if reading.options.inclusive_ends else entity
 
 
-def place_marks(text: str, marks: Iterable[Mark], line: int, reading: Reading) -> Sentence:
-    # Where each character beyond U+FFFF starts, counted in UTF-16 units.
-    wide = [match.start() + i for i, match in enumerate(_ASTRAL.finditer(text))]
-    spans = [_place(text, mark, wide, line, reading) for mark in marks]
+def place_entities(
+    text: str, entities: Iterable[Standoff], units: Sequence[str], line: int, reading: Reading
+) -> Sentence:
+    spans = [_place(text, _ended(e, reading), units, e.line or line, reading) for e in entities]
     kept = without_overlaps(spans, text, line, reading)
     return Sentence(
         whole_characters(text, line, reading),
@@ -44,49 +47,45 @@ def whole_characters(text: str, line: int, reading: Reading) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
 
-def _place(text: str, mark: Mark, wide: list[int], line: int, reading: Reading) -> Span:
-    options = reading.options
-    start, end = mark.start, mark.end + options.inclusive_ends
-    if options.utf16:
-        if _splits_pair(start, wide) or _splits_pair(end, wide):
-            raise Fault(f"{mark.start}:{mark.end} cuts a character in UTF-16 units", line)
-        start, end = _from_utf16(start, end, wide)
-    inside = 0 <= start < end <= len(text)
-    if mark.covered is not None and (not inside or text[start:end] != mark.covered):
-        return _move(text, mark._replace(start=start, end=end), wide, line, reading)
-    if not inside:
-        problem = f"{mark.label} at {mark.start}:{mark.end} is no stretch of the text"
-        hint = "--inclusive-ends or " if start == end else "--utf16 or " if wide else ""
-        raise Fault(f"{problem} (length {len(text)})", line, f"{hint}--on-error skip")
-    if mark.covered is None and not options.utf16 and wide and wide[0] < end:
-        what = "entities after an emoji or rare character (if they are shifted, add --utf16)"
-        reading.note(what, line)
-    return Span(start, end, mark.label)
+def _place(text: str, entity: Standoff, units: Sequence[str], line: int, reading: Reading) -> Span:
+    start, end, label, covered, _ = entity
+    places = {unit: place for unit in units if (place := locate(text, entity, unit))}
+    if covered is not None:
+        fitting = {unit: place for unit, place in places.items() if text[slice(*place)] == covered}
+        if not fitting:
+            return _move(text, entity, next(iter(places.values()), (start, end)), line, reading)
+        places = dict([next(iter(fitting.items()))])
+    if not places:
+        problem = f"{label} at {start}:{end} is no stretch of the text (length {len(text)})"
+        if units == ["utf16"] and start < end <= len(text):
+            problem = f"{start}:{end} cuts a character in UTF-16 units"
+        raise Fault(problem, line, "--inclusive-ends or " * (start == end) + "--on-error skip")
+    if len(set(places.values())) > 1:
+        first_units = {at: unit for unit, at in reversed(places.items())}
+        readings = " or ".join(
+            f"{quote(text[slice(*at)])} ({unit})"
+            for unit, at in places.items()
+            if first_units[at] == unit
+        )
+        problem = f"{label} at {start}:{end} may be {readings}, and the file does not tell which"
+        raise Fault(problem, line, "--offsets " + "|".join(places))
+    unit, place = next(iter(places.items()))
+    if place != (start, end) and not reading.options.offsets:
+        reading.note(f"offsets found to count {UNITS[unit]}", line)
+    return Span(*place, label)
 
 
-def _splits_pair(offset: int, wide: list[int]) -> bool:
-    return bisect_left(wide, offset) != bisect_left(wide, offset - 1)
-
-
-def _from_utf16(start: int, end: int, wide: list[int]) -> tuple[int, int]:
-    return start - bisect_left(wide, start), end - bisect_left(wide, end)
-
-
-def _move(text: str, mark: Mark, wide: list[int], line: int, reading: Reading) -> Span:
+def _move(text: str, entity: Standoff, place: tuple[int, int], line: int, reading: Reading) -> Span:
     """The offsets miss the entity's own text. A repair takes the nearest place that has it."""
-    start, end, label, covered = mark
+    (start, end), label, covered = place, entity.label, entity.covered
     problem = f"{start}:{end} covers {quote(text[start:end])}, not the {label} {quote(covered)}"
     window = range(max(start - _SEARCH_CHARACTERS, 0), start + _SEARCH_CHARACTERS)
     places = [i for i in window if text.startswith(covered, i)] if covered else []
     if not covered or not places:
         raise Fault(problem, line)
-    hint, likely = "", start
-    if text[start : end + 1] == covered:
-        hint = "--inclusive-ends"
-    elif text[slice(*_from_utf16(start, end, wide))] == covered:
-        hint, likely = "--utf16", _from_utf16(start, end, wide)[0]
+    hint = "--inclusive-ends" if text[start : end + 1] == covered else ""
     reading.repair(problem, line, done="entities moved to their text", hint=hint)
-    nearest = min(places, key=lambda place: abs(place - likely))
+    nearest = min(places, key=lambda at: abs(at - start))
     return Span(nearest, nearest + len(covered), label)
 
 

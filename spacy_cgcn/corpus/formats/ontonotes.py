@@ -19,7 +19,7 @@ _ESCAPES = {
 _ESCAPE = re.compile("|".join(_ESCAPES))
 _ENAMEX = re.compile(r"(</?ENAMEX\b[^<>]*>)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\b(TYPE|S_OFF|E_OFF)\s*=\s*["']?([\w.-]+)""", re.IGNORECASE)
-_DOCUMENT_MARK = re.compile(r"</?DOC\b[^<>]*>", re.IGNORECASE)
+_DOCUMENT_TAG = re.compile(r"</?DOC\b[^<>]*>", re.IGNORECASE)
 _TRACE = re.compile(r"\*(pro|PRO|T|OP|RNR)\*(-\d+)?")
 
 
@@ -82,7 +82,7 @@ def _bracketed(tokens: list[Token], reading: Reading) -> tuple[Span, ...]:
 def read_name_file(text: str, reading: Reading) -> Iterator[Sentence]:
     reading.layout = "OntoNotes .name"
     for number, line in filled_lines(text):
-        if line := _DOCUMENT_MARK.sub("", line).strip():
+        if line := _DOCUMENT_TAG.sub("", line).strip():
             with reading.sentence():
                 yield _name_sentence(line, number, reading)
 
@@ -90,7 +90,7 @@ def read_name_file(text: str, reading: Reading) -> Iterator[Sentence]:
 def _name_sentence(line: str, number: int, reading: Reading) -> Sentence:
     tokens: list[Token] = []
     opened: list[tuple[int, str]] = []
-    marks: list[tuple[int, int, str]] = []
+    found: list[tuple[int, int, str]] = []
     for i, part in enumerate(_ENAMEX.split(line)):
         if i % 2 == 0:
             if "ENAMEX" in part:
@@ -101,12 +101,12 @@ def _name_sentence(line: str, number: int, reading: Reading) -> Sentence:
             opened.append((len(tokens), part))
         elif opened and opened[-1][0] < len(tokens):
             first, tag = opened.pop()
-            marks.append((first, len(tokens), tag))
+            found.append((first, len(tokens), tag))
         else:
             raise Fault("</ENAMEX> closes no entity", number)
     if opened:
         raise Fault(f"{quote(opened[0][1])} is never closed", number)
-    joined = join_tokens(tokens, [Span(*mark) for mark in marks], reading)
+    joined = join_tokens(tokens, [Span(*entity) for entity in found], reading)
     spans = [_narrow(span, number, reading) for span in joined.spans]
     return Sentence(joined.text, without_overlaps(spans, joined.text, number, reading))
 

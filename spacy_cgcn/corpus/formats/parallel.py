@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...io.decoding import read_text
+from ...io.files import siblings
 from ..reader_state import Fault, Reading, filled_lines, sample_lines
 from ..sentence import Sentence
 from .tag_schemes import Token, choose_scheme, decode_tags, mostly_tags, parse_tag
@@ -45,8 +46,8 @@ def _partners(path: Path, own: tuple[str, ...], other: tuple[str, ...]) -> Itera
         if part in own
         for word in other
     ]
-    siblings = {file.name.lower(): file for file in path.parent.iterdir()} if names else {}
-    return (siblings[name] for name in names if name in siblings and siblings[name].is_file())
+    beside = {file.name.lower(): file for file in siblings(path)} if names else {}
+    return (beside[name] for name in names if name in beside)
 
 
 def read_two_files(sentences: Path, reading: Reading) -> Iterator[Sentence]:

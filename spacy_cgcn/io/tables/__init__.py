@@ -1,4 +1,4 @@
-"""CSV, TSV and xlsx tables, read as people save them and written so that Excel keeps them."""
+"""Tables, read as people save them and written so that Excel keeps them."""
 
 from .csv_writer import write_csv
 from .table import TABLE_SUFFIXES, Table, read_table

@@ -1,64 +1,36 @@
 """Rows of a CSV or TSV file, whichever separator it was saved with."""
 
-import csv
-import io
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
-from itertools import chain, islice
-from pathlib import Path
+from itertools import islice
 
-from ...errors import InputError
-from ..decoding import MAX_TEXT_FILE_BYTES
+from ..lost import Lost
 from .header import SAMPLE_ROWS, Row, count_named, extent, find_header
+from .quoting import Dialect, parse_rows
 
 _SEPARATORS = "\t,;|，"
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _SAMPLE_CHARACTERS = 1 << 20
 
 
-def delimited_rows(text: str, path: Path, names: Collection[str]) -> Iterator[Row]:
-    """The filled rows. `names` are folded column names, which help to tell the separator."""
-    # The module's default of 128K characters a cell is less than a long article.
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_FILE_BYTES))
+def delimited_rows(text: str, source: str, names: Collection[str]) -> Iterator[Row | Lost]:
+    """The filled rows. `names` are the keys of column names, which help to tell the separator."""
     declared = _DECLARATION.match(text)
     if declared:
         text = text[declared.end() :]
     start = text[:_SAMPLE_CHARACTERS]
-    separators = declared[1] if declared else _SEPARATORS
-    separator = max(separators, key=lambda mark: _fit(_sample(start, path, mark), names, mark))
-    return _parse(text, path, separator, _is_spaced(_sample(start, path, separator), names))
+    samples = {mark: _sample(start, mark) for mark in (declared[1] if declared else _SEPARATORS)}
+    separator = max(samples, key=lambda mark: _fit(samples[mark], names, mark))
+    sample = samples[separator]
+    header = sample[find_header(sample, names)][1] if sample else []
+    # A file that was typed with a space after each separator shows that in its header.
+    spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+    return parse_rows(text, Dialect(separator, spaced, max(len(header), 1)), source)
 
 
-def _parse(text: str, path: Path, separator: str, spaced: bool, lax: bool = False) -> Iterator[Row]:
-    lines = chain.from_iterable(io.StringIO(block, newline="") for block in _blocks(text))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=not lax)
-    line = 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error:
-        message = 'a quoted cell is not closed properly; close it, and write a quote inside as ""'
-        raise InputError(message, path, line) from None
-
-
-def _blocks(text: str) -> Iterator[str]:
-    """Pieces that end with a line, because a `StringIO` takes four bytes a character."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + _SAMPLE_CHARACTERS) + 1 or len(text)
-        yield text[start:end]
-        start = end
-
-
-def _sample(start: str, path: Path, separator: str) -> list[Row]:
-    """Parsed leniently: a bad quote is to be reported, not to make another separator win."""
-    rows: list[Row] = []
-    with suppress(InputError):
-        rows.extend(islice(_parse(start, path, separator, False, lax=True), SAMPLE_ROWS))
-    return rows
+def _sample(start: str, separator: str) -> list[Row]:
+    rows = islice(parse_rows(start, Dialect(separator), ""), SAMPLE_ROWS)
+    return [row for row in rows if not isinstance(row, Lost)]
 
 
 def _fit(sample: list[Row], names: Collection[str], separator: str) -> tuple[float, ...]:
@@ -73,9 +45,3 @@ def _fit(sample: list[Row], names: Collection[str], separator: str) -> tuple[flo
     splits = len(header) > 1 and separator != "，" and titles <= 3 * len(body)
     is_named = count_named(header, names) > 0
     return is_named, splits, len(header) == 1, (1 + regular) / len(sample)
-
-
-def _is_spaced(sample: list[Row], names: Collection[str]) -> bool:
-    """Whether the file was typed with a space after each separator, as its header shows."""
-    header = sample[find_header(sample, names)][1] if sample else []
-    return len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])

@@ -1,9 +1,11 @@
 """Telling the header row from the titles and notes above it."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
+
+from ..names import fold as fold
+from ..names import key
 
 Row = tuple[int, list[str]]  # line number, cells
 
@@ -11,11 +13,6 @@ SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 30
 _NOTE = re.compile(r"[:：]|\d{4}[-/.年]")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
-
-
-def fold(name: str) -> str:
-    """The form in which names are compared: without case, width or spaces."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def extent(cells: list[str]) -> int:
@@ -27,11 +24,11 @@ def extent(cells: list[str]) -> int:
 
 
 def count_named(cells: list[str], names: Collection[str]) -> int:
-    return sum(fold(cell) in names for cell in cells if len(cell) < 200)
+    return sum(key(cell) in names for cell in cells if len(cell) < 200)
 
 
 def find_header(sample: Sequence[Row], names: Collection[str]) -> int:
-    """The header's index among a table's first filled rows. `names` are folded column names."""
+    """The header's index among a table's first filled rows. `names` are keys of column names."""
     top = [cells for _, cells in sample[:_MAX_TITLE_ROWS]]
     by_shape = _first_below_titles(sample)
     named = [index for index, cells in enumerate(top) if count_named(cells, names)]

@@ -1,4 +1,4 @@
-"""Rows of one sheet of an xlsx workbook."""
+"""Rows of one sheet of an xlsx or xls workbook."""
 
 import io
 import re
@@ -12,11 +12,14 @@ from typing import IO, Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from ...errors import InputError
-from .header import Row, fold
+from ..names import fold
+from .header import Row
 
 MAX_UNPACKED_BYTES = 1 << 30
 MAX_CELLS = 50_000_000
 
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]+)(\d{1,12})["'][^>]*+(?<!/)>""")
 _UNCOMPUTED = re.compile(
     rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
@@ -25,12 +28,18 @@ _UNCOMPUTED = re.compile(
 
 def workbook_rows(data: bytes, path: Path, sheet: str | None) -> Iterator[Row]:
     try:
-        _check_archive(data, path)
+        if data.startswith(b"PK"):  # A sheet of an .xls file is small by its format.
+            _check_archive(data, path)
+        elif _ENCRYPTED in data:
+            raise InputError("a password-protected workbook; save it without a password", path)
         chosen = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), path, sheet)
         grid = chosen.to_python(skip_empty_area=False)
         _spread_merged_cells(grid, chosen)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        message = f"not a readable xlsx workbook ({error}); save it again as xlsx or CSV"
+    except BaseException as error:
+        # calamine panics on some damaged files, and that class cannot be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
+        message = f"not a readable xlsx or xls workbook ({error}); save it again as xlsx or CSV"
         raise InputError(message, path) from None
     return _filled_rows(grid)
 

@@ -1,29 +1,27 @@
-"""Finding the input files, and reading each by its kind."""
+"""Finding the files that hold texts, and reading each by its kind."""
 
 import logging
-import os
-import re
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from io import BufferedIOBase
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from ...errors import InputError
-from ..decoding import read_text
+from ..archives import ARCHIVE_SUFFIXES
+from ..content import UNDECODABLE, UNDECODABLE_REASON, Content
+from ..files import content_suffix, contents, holds_files, require_existing, walk
+from ..lines import Line, numbered_lines, stream_lines
+from ..lost import Lost, counting_lost
+from ..records import JSON_SUFFIXES, flatten, is_json, json_records
 from ..tables import TABLE_SUFFIXES, read_table
-from .json_texts import json_texts
-from .lines import file_lines, stream_lines
 from .text import Layout, Text
 
 STDIN = Path("-")
-# Beyond this, a file of lines is a stream: UTF-8, and never whole in memory.
-MAX_UNSTREAMED_BYTES = 16 << 20
+TEXT_SUFFIXES = (".txt", ".text", ".md")
 
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_SUFFIXES = (".txt", ".text", ".md", *_JSON_SUFFIXES, *TABLE_SUFFIXES)
-# zip and docx, doc, PDF, gzip, PNG, JPEG
-_BINARY = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff")
+_SUFFIXES = (*TEXT_SUFFIXES, *JSON_SUFFIXES, *TABLE_SUFFIXES)
+_KINDS = "txt, JSON, CSV or Excel"
 
 logger = logging.getLogger(__name__)
 
@@ -33,8 +31,8 @@ def find_files(inputs: Iterable[Path], *, outputs: Collection[Path] = ()) -> lis
     written = {output.resolve() for output in outputs}
     files = []
     for path in inputs:
-        if path != STDIN and not path.exists():
-            raise InputError("no such file or folder; check the path", path)
+        if path != STDIN:
+            require_existing(path)
         if path.resolve() in written:
             raise InputError("is both read and written; choose another output", path)
         files += _folder_files(path, written) if path != STDIN and path.is_dir() else [path]
@@ -45,69 +43,114 @@ def _folder_files(folder: Path, written: Collection[Path]) -> list[Path]:
     names = {path.name for path in written}
     files: list[Path] = []
     others: list[Path] = []
-    for path in _walk(folder, frozenset()):
-        if path.name in names and path.resolve() in written:
-            others.append(path)
-        else:
-            (files if path.suffix.lower() in _SUFFIXES else others).append(path)
+    for path in walk([folder]):
+        if path.is_dir():
+            raise InputError("a folder that cannot be opened; check its permissions", path)
+        is_output = path.name in names and path.resolve() in written
+        is_known = content_suffix(path) in _SUFFIXES or holds_files(path)
+        (files if is_known and not is_output else others).append(path)
     if not files:
-        raise InputError("holds no txt, JSON, CSV or xlsx file; name the files to read", folder)
-    if others:
-        notice = "%s: left out %d file(s), such as %s: the output, or not txt, JSON, CSV or xlsx"
-        logger.warning(notice, folder, len(others), others[0].name)
+        raise InputError(f"holds no {_KINDS} file; name the files to read", folder)
+    _tell_left_out(folder, [path.name for path in others], "the output, or " if written else "")
     return files
 
 
-def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
-    """Files in name order, without hidden ones and Office's locks. Links are followed."""
-    if folder.resolve() in above:
-        return
-    for name in sorted(os.listdir(folder)):
-        if not name.startswith((".", "~$", "__MACOSX")):
-            path = folder / name
-            yield from _walk(path, above | {folder.resolve()}) if path.is_dir() else [path]
+def _tell_left_out(source: Path, names: list[str], cause: str = "") -> None:
+    if names:
+        notice = "%s: left out %d file(s), such as %s: %snot %s"
+        logger.warning(notice, source, len(names), names[0], cause, _KINDS)
 
 
 def read_texts(files: Iterable[Path], layout: Layout) -> Iterator[Text | None]:
-    """The texts in order, and `None` whenever a pipe or a terminal has no more for now."""
+    """The texts in order, and `None` whenever a pipe or a terminal has no more for now.
+
+    Rows that cannot be read are counted on standard error.
+    """
     for path in files:
-        if path == STDIN:
-            yield from _piped_texts(cast(BufferedIOBase, sys.stdin.buffer), path)
-        elif path.suffix.lower() in TABLE_SUFFIXES:
-            yield from _table_texts(path, layout)
-        elif not path.is_file():
-            with path.open("rb") as pipe:
-                yield from _piped_texts(pipe, path)
-        elif path.suffix.lower() in _JSON_SUFFIXES:
-            yield from json_texts(path, layout)
+        yield from counting_lost(_file_texts(path, layout), path)
+
+
+def _file_texts(path: Path, layout: Layout) -> Iterator[Text | Lost | None]:
+    if path == STDIN:
+        stream = cast(BufferedIOBase, sys.stdin.buffer)
+        yield from _line_texts(stream_lines(stream, "standard input"), str(path))
+    elif not path.is_file() and path.suffix.lower() not in TABLE_SUFFIXES:
+        with path.open("rb") as pipe:
+            yield from _line_texts(stream_lines(pipe, path), str(path))
+    else:
+        others, any_read = [], False
+        for content in contents(path):
+            if isinstance(content, Lost):
+                yield content
+            elif holds_files(path) and content.suffix not in _SUFFIXES:
+                others.append(content.source)
+            else:
+                any_read = True
+                yield from _content_texts(content, layout)
+        if others and not any_read:
+            raise InputError(f"holds no {_KINDS} file; unpack it and name the files", path)
+        _tell_left_out(path, others)
+
+
+def _content_texts(content: Content, layout: Layout) -> Iterable[Text | Lost | None]:
+    if content.suffix in ARCHIVE_SUFFIXES:
+        raise InputError("an archive inside an archive; unpack the outer one", content.source)
+    if content.suffix in TABLE_SUFFIXES:
+        return _table_texts(content, layout)
+    if content.suffix in JSON_SUFFIXES or (not layout.lines and is_json(content.start())):
+        return _json_texts(content, layout)
+    if layout.lines:
+        return _line_texts(numbered_lines(content.text_blocks(), content.source), content.source)
+    return [Text(content.text(), content.source)]
+
+
+def _line_texts(lines: Iterable[Line | None], source: str) -> Iterator[Text | Lost | None]:
+    for line in lines:
+        if line and UNDECODABLE in line[1]:
+            yield Lost(source, UNDECODABLE_REASON, line[0])
         else:
-            yield from _plain_texts(path, layout)
+            yield line and Text(line[1], f"{source}:{line[0]}")
 
 
-def _piped_texts(stream: BufferedIOBase, path: Path) -> Iterator[Text | None]:
-    for line in stream_lines(stream, "standard input" if path == STDIN else path):
-        yield None if line is None else Text(line[1], f"{path}:{line[0]}")
-
-
-def _table_texts(path: Path, layout: Layout) -> Iterator[Text]:
-    table = read_table(path, sheet=layout.sheet, expected=[*layout.text_names, *layout.keep])
-    names = layout.choose(table.columns, path)
+def _table_texts(content: Content, layout: Layout) -> Iterator[Text | Lost]:
+    lost: list[Lost] = []
+    table = read_table(
+        Path(content.source),
+        data=content,
+        sheet=layout.sheet,
+        expected=[*layout.text_names, *layout.keep],
+        on_lost=lost.append,
+        headerless=True,
+    )
+    names = layout.choose(table.columns, content.source)
     text_at, *kept_at = (cast(int, table.find([name])) for name in names)
     for line, cells in table.rows:
         kept = {table.columns[at]: cells[at] for at in kept_at}
-        yield Text(cells[text_at], f"{path}:{line}", kept)
+        yield Text(cells[text_at], f"{content.source}:{line}", kept)
+    yield from lost
 
 
-def _plain_texts(path: Path, layout: Layout) -> Iterator[Text]:
-    with path.open("rb") as file:
-        if file.read(8).startswith(_BINARY):
-            raise InputError("not a text file; unpack it, or save it as plain text", path)
-    if not layout.lines:
-        yield Text(read_text(path), str(path))
-        return
-    if path.stat().st_size > MAX_UNSTREAMED_BYTES:
-        lines: Iterable[tuple[int, str]] = file_lines(path)
-    else:
-        pieces = re.split(r"\r\n?|\n", read_text(path))
-        lines = enumerate(pieces if pieces[-1] else pieces[:-1], 1)
-    yield from (Text(line, f"{path}:{number}") for number, line in lines)
+def _json_texts(content: Content, layout: Layout) -> Iterator[Text | Lost]:
+    names = None
+    given = [layout.column] if layout.column else []
+    for record in json_records(content.text_blocks(), content.source, names=given):
+        if isinstance(record, Lost):
+            yield record
+        elif isinstance(record.value, str) and not layout.keep:
+            yield Text(record.value, record.source)
+        elif isinstance(record.value, dict):
+            plain = flatten(record.value)
+            fields = plain | record.value  # --keep copies a list or an object as it is.
+            if list(fields) != names:
+                names = list(fields)
+                field, *keep = layout.choose(names, record.source)
+            kept = {name: fields[name] for name in keep}
+            yield Text(_as_text(plain, field, record.source), record.source, kept)
+        else:
+            raise InputError('not a record; write it like {"text": "..."}', record.source)
+
+
+def _as_text(fields: dict[str, Any], name: str, source: str) -> str:
+    if name not in fields:
+        raise InputError(f"{name!r} does not hold a string; choose another with --column", source)
+    return "" if fields[name] is None else str(fields[name])

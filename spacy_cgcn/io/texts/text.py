@@ -6,35 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import InputError
-from ..tables.header import fold
+from ..names import DATE_NAMES, TEXT_NAMES, TITLE_NAMES, URL_NAMES, key
 
-# In order of preference. No titles: beside a body with an unusual name, that is a wrong guess.
-TEXT_NAMES = (
-    *(
-        "text",
-        "文本",
-        "content",
-        "正文",
-        "body",
-        "内容",
-        "內容",
-        "sentence",
-        "句子",
-        "原文",
-        "全文",
-    ),
-    *(
-        "文本内容",
-        "正文内容",
-        "新闻正文",
-        "新闻内容",
-        "文章内容",
-        "微博正文",
-        "微博内容",
-        "评论内容",
-    ),
-    *("full_text", "texts", "contents", "sentences", "comment", "评论"),
-)
+_NOT_TEXT = {"", "id", "编号", "序号", "label", "标签", "source", "来源", *DATE_NAMES, *URL_NAMES}
 
 
 class Text(NamedTuple):
@@ -56,11 +30,16 @@ class Layout:
 
     def choose(self, present: Sequence[str], source: str | Path) -> list[str]:
         """Among a file's column or field names: that of the text, then those to keep."""
-        spelled = {fold(name): name for name in reversed(present)}
-        wanted = [("--column", self.text_names), *(("--keep", [name]) for name in self.keep)]
+        spelled = {key(name): name for name in reversed(present)}
+        text_names = self.text_names
+        # Beside a column with an unusual name, which may be the body, a title is a wrong guess.
+        others = spelled.keys() - _NOT_TEXT - set(TITLE_NAMES)
+        if self.column is None and all(map(str.isdigit, others)):
+            text_names = (*text_names, *TITLE_NAMES)
+        wanted = [("--column", text_names), *(("--keep", [name]) for name in self.keep)]
         chosen = []
         for flag, names in wanted:
-            name = next((spelled[key] for key in map(fold, names) if key in spelled), None)
+            name = next((spelled[one] for one in map(key, names) if one in spelled), None)
             if name is None:
                 what = repr(names[0]) if len(names) == 1 else "with a usual name for text"
                 found = ", ".join(name[:30] for name in present[:30] if name)

@@ -1,32 +1,44 @@
-"""Walking through files, folders and archives, and reading each file by its kind."""
+"""Reading each file of a crawl by its kind."""
 
-import os
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from ...errors import InputError
-from ...io.archives import ARCHIVE_SUFFIXES, DAMAGE, TooLarge, is_hidden, members
+from ...io.archives import ARCHIVE_SUFFIXES, TooLarge, describe_damage
+from ...io.content import Content
+from ...io.files import contents, holds_files, require_existing, walk
+from ...io.lost import Lost
+from ...io.records import JSON_SUFFIXES, is_json
+from ...io.signatures import require_text
 from ...io.tables import TABLE_SUFFIXES
+from ...io.texts.inputs import TEXT_SUFFIXES
 from ..article import Article, Skipped
 from .fields import Layout
-from .pages import html_articles, text_articles
-from .rows import json_articles, read_whole, table_articles
+from .pages import html_articles
+from .rows import json_articles, skipped, table_articles
+from .text_files import text_articles
 from .xml_files import xml_articles
 
-_WHOLE = {
-    **dict.fromkeys((".xml", ".rss", ".atom"), xml_articles),
-    **dict.fromkeys((".html", ".htm", ".shtml", ".xhtml"), html_articles),
-    **dict.fromkeys((".txt", ".text", ".md"), text_articles),
+MAX_FILE_BYTES = 256 << 20
+
+_KINDS = {
+    **dict.fromkeys((".xml", ".rss", ".atom"), "xml"),
+    **dict.fromkeys((".html", ".htm", ".shtml", ".xhtml"), "html"),
+    **dict.fromkeys(JSON_SUFFIXES, "json"),
+    **dict.fromkeys(TABLE_SUFFIXES, "table"),
 }
-_STREAMED = {
-    **dict.fromkeys((".json", ".jsonl", ".ndjson", ".jl"), json_articles),
-    **dict.fromkeys(TABLE_SUFFIXES, table_articles),
+_STREAMED = {"json": json_articles, "table": table_articles}
+_WHOLE: dict[str, Callable[[bytes, str, Layout], Iterable[Article | Skipped]]] = {
+    "xml": xml_articles,
+    "html": html_articles,
+    "text": text_articles,
 }
-_TOO_LARGE = (
-    "refused: unpacks to more than the limit of 32 GiB or 200 times its size; "
-    "if you trust it, unpack it and give the folder"
-)
+_DATA_SUFFIX = re.compile(r"(\.(dat|data|out|\d+))?")
+_HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html)", re.I | re.DOTALL)
+_XML = re.compile(r"\s*(<\?xml|<[A-Za-z]\w*(\s[^<>]*)?>\s*<\w)")
 
 
 class Unparsed(NamedTuple):
@@ -34,6 +46,7 @@ class Unparsed(NamedTuple):
 
     source: str
     data: bytes
+    kind: str
 
 
 Piece = Article | Skipped | Unparsed
@@ -51,81 +64,83 @@ def read_articles(
 def checked_paths(inputs: Iterable[str | Path] | str | Path) -> list[Path]:
     paths = list(map(Path, [inputs] if isinstance(inputs, str | Path) else inputs))
     for path in paths:
-        if not path.exists():
-            raise InputError("no such file or folder; check the path", path)
+        require_existing(path)
     return paths
 
 
 def read_pieces(paths: list[Path], layout: Layout, output: Path | None = None) -> Iterator[Piece]:
-    # A file that is reached twice is read once, and earlier output is never input.
-    seen = {os.path.realpath(output)} if output else set()
-    for path in (file for given in paths for file in _walk(given, seen)):
+    """The folder `output` is passed over, so that earlier output is never input."""
+    named = set(paths)
+    for path in walk(paths, without=[output] if output else []):
         source = path.as_posix().encode(errors="backslashreplace").decode()
+        if not path.is_file():
+            yield Skipped(source, "a broken link, a pipe or a closed folder, not a file")
+            continue
+        is_named = path in named and not holds_files(path)
         try:
-            if not path.is_file():
-                yield Skipped(source, "a broken link, a pipe or a closed folder, not a file")
-            elif path.suffix.lower() in ARCHIVE_SUFFIXES:
-                for member in members(path, source):
-                    yield from [member] if isinstance(member, Skipped) else _read(*member, layout)
-            else:
-                with path.open("rb") as stream:
-                    yield from _read(source, stream, layout)
-        except TooLarge:
-            yield Skipped(source, _TOO_LARGE)
-        except DAMAGE as error:
-            yield Skipped(source, _damaged(error))
+            for found in contents(path):
+                if isinstance(found, Lost):
+                    yield skipped(found)
+                else:
+                    yield from _read(found, layout, is_named=is_named)
+        except InputError as error:
+            yield Skipped.because(source, error)
+        except OSError as error:
+            yield Skipped(source, describe_damage(error))
 
 
-def _walk(path: Path, seen: set[str]) -> Iterator[Path]:
-    real = os.path.realpath(path)
-    if real in seen:
-        return
-    seen.add(real)
-    if not (path.is_dir() and os.access(path, os.R_OK | os.X_OK)):
-        yield path
-        return
-    names = set(os.listdir(path))
-    for name in sorted(names):
-        # A browser keeps the pictures, scripts and frames of page.html in page_files.
-        stem = name.removesuffix("_files")
-        is_attachments = stem != name and {f"{stem}.html", f"{stem}.htm"} & names
-        if not (is_hidden(name) or is_attachments):
-            yield from _walk(path / name, seen)
-
-
-def _suffix(source: str) -> str:
-    return os.path.splitext(source)[1].lower()
-
-
-def _read(source: str, stream: IO[bytes], layout: Layout) -> Iterator[Piece]:
-    suffix = _suffix(source)
+def _read(content: Content, layout: Layout, *, is_named: bool) -> Iterator[Piece]:
     try:
-        if suffix in _STREAMED:
-            yield from _at_least_one(_STREAMED[suffix](stream, source, layout), source)
-        elif suffix in _WHOLE:
-            yield Unparsed(source, read_whole(stream, source))
-        elif suffix in ARCHIVE_SUFFIXES:
-            yield Skipped(source, "an archive inside an archive; unpack the outer one")
+        kind = _KINDS.get(content.suffix) or _kind_by_content(content, layout, is_named=is_named)
+        if kind in _STREAMED:
+            yield from _at_least_one(_STREAMED[kind](content, layout), content.source)
         else:
-            yield Skipped(source, "not XML, HTML, text, JSON, CSV, xlsx, zip or tar; convert it")
+            yield Unparsed(content.source, content.read(MAX_FILE_BYTES), kind)
+    except TooLarge:
+        raise
     except InputError as error:
-        yield Skipped.because(source, error)
-    except DAMAGE as error:
-        yield Skipped(source, _damaged(error))
+        yield Skipped.because(content.source, error)
 
 
-def _damaged(error: Exception) -> str:
-    return f"cannot be read to its end ({getattr(error, 'strerror', None) or error}); copy it again"
+def _kind_by_content(content: Content, layout: Layout, *, is_named: bool) -> str:
+    """Crawlers save XML, JSON and tables as .txt or .dat. Scripts and logs are not read."""
+    if content.suffix in ARCHIVE_SUFFIXES:
+        raise InputError("an archive inside an archive; unpack the outer one", content.source)
+    require_text(content.head, content.source)
+    is_text = is_named or content.suffix in TEXT_SUFFIXES
+    if is_text and layout.lines and not is_json(content.start()):
+        return "text"
+    if is_text or _DATA_SUFFIX.fullmatch(content.suffix):
+        start = content.start()
+        for kind, fits in (("json", is_json), ("html", _HTML.match), ("xml", _XML.match)):
+            if fits(start):
+                return kind
+        if _has_columns(start):
+            return "table"
+    if not is_text:
+        remedy = "convert it, or end its name in .txt"
+        raise InputError(
+            f"not XML, HTML, text, JSON, CSV, Excel, zip or tar; {remedy}", content.source
+        )
+    return "text"
+
+
+def _has_columns(start: str) -> bool:
+    """Whether the lines are rows with tabs between their cells, as opposed to indented prose."""
+    counts = [line.strip().count("\t") for line in start.splitlines() if line.strip()]
+    usual, rows = Counter(counts).most_common(1)[0] if counts else (0, 0)
+    with_tabs = sum(map(bool, counts))
+    # An article may quote a table of results, but does not start with it.
+    return bool(usual and counts[0]) and rows > 1 and with_tabs >= 0.75 * len(counts)
 
 
 def parse(piece: Piece, layout: Layout) -> Iterator[Article | Skipped]:
     if not isinstance(piece, Unparsed):
         yield piece
         return
-    source, data = piece
+    source, data, kind = piece
     try:
-        found = _WHOLE[_suffix(source)](data, source, layout) if data.strip() else ()
-        yield from _at_least_one(found, source)
+        yield from _at_least_one(_WHOLE[kind](data, source, layout) if data.strip() else (), source)
     except InputError as error:
         yield Skipped.because(source, error)
     except (ValueError, RecursionError) as error:  # What the HTML libraries raise on odd pages.

@@ -4,25 +4,20 @@ import html
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
-from ...io.tables.header import fold
+from ...io.names import DATE_NAMES, PART_NAMES, TEXT_NAMES, TITLE_NAMES, URL_NAMES, key
 from ..article import Article, Skipped
 from .published import published_in_address, read_published
 
 MAX_ARTICLE_CHARACTERS = 1_000_000
 
-# In order of preference.
-_USUAL = {
-    "title": "title 标题 標題 题目 题名 新闻标题 文章标题 headline contenttitle newstitle",
-    "body": "body content 正文 内容 內容 內文 text 文本 全文 新闻正文 新闻内容 文章内容 文章正文 "
-    "正文内容 微博正文 articlebody maintext fulltext newscontent encoded description 摘要 summary",
-    "date": "published 发布时间 发布日期 发表时间 发表日期 發布時間 發佈時間 publishtime "
-    "publishdate publishedat pubdate pubtime datepublished datetime datatime date 日期 time "
-    "时间 時間 新闻时间 报道时间 createdat timestamp updated",
-    "url": "url 链接 网址 連結 網址 原文链接 文章链接 新闻链接 link href",
+FIELD_NAMES = {
+    "title": list(TITLE_NAMES),
+    # Beside a title, a field such as 评论 is not the article.
+    "body": [name for name in TEXT_NAMES if name not in PART_NAMES],
+    "date": list(DATE_NAMES),
+    "url": list(URL_NAMES),
 }
-FIELD_NAMES = {role: names.split() for role, names in _USUAL.items()}
 
 _MISSING = {"", "nan", "null", "none", "n/a", "#n/a", "na", "nat", "-", "无"}
 _MARKUP = re.compile(r"</?(?:p|br|div|span|img|a|em|strong|b|font|section)\b[^<>]*>", re.IGNORECASE)
@@ -48,15 +43,11 @@ class Layout:
         return ([key(given)] if given else []) + FIELD_NAMES[role]
 
 
-@lru_cache(maxsize=4096)
-def key(name: str) -> str:
-    """pub_date, Pub Date and pubDate are one name."""
-    return fold(name).replace("_", "").replace("-", "")
-
-
 def from_record(record: Mapping[str, str], source: str, layout: Layout) -> Article | Skipped:
     fields = {key(name): value for name, value in reversed(list(record.items()))}
     found = {role: [fields[n] for n in layout.names(role) if n in fields] for role in FIELD_NAMES}
+    if not found["title"] and not found["body"]:
+        found["body"] = [fields[name] for name in PART_NAMES if name in fields]
     title, body, date, url = (_first_filled(found[role]) for role in FIELD_NAMES)
     if not found["body"]:
         # Taking the title alone would quietly lose a body that has an unusual name.

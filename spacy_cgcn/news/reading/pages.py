@@ -1,32 +1,38 @@
-"""Files that hold one article: a saved web page, or plain text."""
+"""A saved web page: its main text, title, publication time and address."""
 
 import re
+import warnings
 from collections.abc import Iterator
+from typing import Any
 
 from ...errors import InputError
 from ...io.decoding import decode
+from ...io.names import DATE_NAMES, key
 from ..article import Article, Skipped
-from .fields import FIELD_NAMES, Layout, key, make_article
-from .published import YEAR_FIRST, read_published
+from .fields import Layout, make_article
+from .published import read_published
 
 MAX_PAGE_BYTES = 16 << 20
 
-_LABELLED = re.compile(r"[【\[]?([^:：】\]]{2,14})[】\]:：]+\s*(.*)")
-_ROLES = {name: role for role, names in FIELD_NAMES.items() for name in names}
-_HEADER_LINES = 6
-_LONGEST_TITLE = 80
-_STAMP = re.compile(YEAR_FIRST.pattern + r"日?\s*\d\d?[:：]\d\d(?::\d\d)?")
-_META_DATES = {
-    "article:publishedtime",
-    "og:releasedate",
-    "firstpublishedtime",
-    *FIELD_NAMES["date"],
-}
+_PUBLISHED_METAS = {"article:publishedtime", "og:releasedate", "firstpublishedtime", *DATE_NAMES}
+_CHANGED_METAS = {"dateupdate", "datemodified", "article:modifiedtime"}
+_SITE_METAS = {"sitename", "og:sitename", "applicationname"}
+_MONTH_AND_DAY = r" ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?(?!\d)日?"
+_CLOCK = r"\s*\d\d?[:：]\d\d(?::\d\d)?"
+_STAMP = re.compile(rf"(?<!\d)(?:19|20)\d\d{_MONTH_AND_DAY}{_CLOCK}")
+# After a Chinese label the year comes first, also where it has two digits.
+_LABELLED_STAMP = re.compile(
+    rf"(?:发[布表]|發[布佈表])(?:时间|時間|日期|于)\s*[:：]?\s*(?:20)?(\d\d{_MONTH_AND_DAY}(?:{_CLOCK})?)"
+)
+_SHORT_DATE = re.compile(r"(?<![\d/.-])(\d\d)([-/.])(\d\d?)\2(\d\d?)(?![\d/.-])")
+# WeChat shows 昨天 or nothing, and keeps the time in a script.
+_SCRIPT_TIME = re.compile(r"""\bvar\s+(?:ct|create_time|oriCreateTime)\s*=\s*["']?(1\d{9})(?!\d)""")
 _SAVED_FROM = re.compile(r"saved from url=\(\d+\)(\S+)")
 
 
 def html_articles(data: bytes, source: str, layout: Layout) -> Iterator[Article | Skipped]:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # About proxies, which are never used here.
+        import trafilatura
 
     if len(data) > MAX_PAGE_BYTES:
         raise InputError("a page larger than the limit of 16 MiB; save its text alone", source)
@@ -34,25 +40,27 @@ def html_articles(data: bytes, source: str, layout: Layout) -> Iterator[Article 
     tree = trafilatura.load_html(markup if "<html" in markup.lower() else f"<html>{markup}</html>")
     if tree is None:
         raise InputError("not a web page; save it again", source)
-    metas = [
-        meta.get("content", "")
-        for meta in tree.iter("meta")
-        if key(meta.get("property") or meta.get("name") or meta.get("itemprop") or "")
-        in _META_DATES
-    ]
-    # The library's own search would settle for a copyright year, and it drops the time of day.
-    shown = _STAMP.search(" ".join(tree.xpath("//body//text()[not(parent::script)]")))
+    metas: dict[str, str] = {}
+    for meta in tree.iter("meta"):
+        name = key(meta.get("property") or meta.get("name") or meta.get("itemprop") or "")
+        metas[name] = metas.get(name) or _one_line(meta.get("content", ""))
+    # Looked up first, because the extraction prunes the tree.
+    shown = " ".join(tree.xpath("//body//text()[not(parent::script or parent::style)]"))
+    headings = [_one_line(element.text_content()) for element in tree.iter("h1", "h2", "h3")]
+    window_title = _one_line(tree.findtext(".//title") or "")
+    # The library's wider search would settle for a copyright year.
     options = {"extensive_search": False, "original_date": True}
-    page = trafilatura.bare_extraction(
+    page: Any = trafilatura.bare_extraction(
         tree, with_metadata=True, include_comments=False, date_extraction_params=options
     )
-    if page is None or isinstance(page, dict) or not page.text:
+    if page is None or not page.text:
         raise InputError("no article found in the page", source)
-    title, saved = page.title or "", _SAVED_FROM.search(markup[:1000])
-    dates = [*metas, shown[0] if shown else "", page.date or ""]
+    title = _title(_one_line(page.title or ""), metas, headings, window_title)
+    saved = _SAVED_FROM.search(markup[:1000])
+    dates = _dates(metas, markup, shown, page.date or "")
     yield make_article(
         source,
-        page.text.removeprefix(f"{title}\n"),
+        page.text.removeprefix(f"{page.title}\n").removeprefix(f"{title}\n"),
         title=title,
         date=next(filter(read_published, dates), ""),
         url=page.url or (saved[1] if saved else ""),
@@ -60,40 +68,39 @@ def html_articles(data: bytes, source: str, layout: Layout) -> Iterator[Article 
     )
 
 
-def text_articles(data: bytes, source: str, layout: Layout) -> Iterator[Article | Skipped]:
-    text = decode(data, source)
-    if "\0" in text[:1000]:
-        raise InputError("not a text file; save it as plain text", source)
-    if layout.lines:
-        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-            if line.strip():
-                yield make_article(
-                    f"{source}:{number}", line, title="", date="", url="", order=None
-                )
-        return
-    lines = list(filter(None, map(str.strip, text.splitlines())))
-    fields = {"title": "", "date": "", "url": ""}
-    rest: list[str] = []
-    for line in lines[:_HEADER_LINES]:
-        role, value = _header_field(line, may_be_title=not rest and len(lines) > 1)
-        if role == "body" or fields[role]:
-            rest.append(value if role == "body" else line)
-        else:
-            fields[role] = value
-    body = "\n".join(rest + lines[_HEADER_LINES:])
-    yield make_article(source, body, **fields, order=layout.date_order)
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
-def _header_field(line: str, *, may_be_title: bool) -> tuple[str, str]:
-    """What one of a text's first lines is: 标题：…, an address, a date, a title, or the body."""
-    labelled = _LABELLED.fullmatch(line)
-    if labelled and key(labelled[1]) in _ROLES:
-        return _ROLES[key(labelled[1])], labelled[2]
-    if re.fullmatch(r"https?://\S+", line):
-        return "url", line
-    is_short = len(line) <= _LONGEST_TITLE and "。" not in line
-    # A date with a source or a writer after it, but no headline that starts with a date.
-    remark = re.sub(r"(来源|作者|记者|编辑)[:：].*|[\W\d年月日时分秒TZ]|[上下]午|星期.", "", line)
-    if is_short and not remark and read_published(line):
-        return "date", line
-    return ("title" if is_short and may_be_title else "body"), line
+def _title(extracted: str, metas: dict[str, str], headings: list[str], window_title: str) -> str:
+    """The library's title, unless that is the site's name or was cut at an unescaped quote."""
+    own = [text for text in headings if text and text not in map(metas.get, _SITE_METAS)]
+    in_window = [text for text in own if window_title.startswith(text)]
+    # The guidelines for government sites require this tag.
+    title = metas.get("articletitle") or extracted
+    if metas.get("og:title") == "" or title in map(metas.get, _SITE_METAS):
+        return max(in_window, key=len, default=re.split(r"_|\s[-|–—]\s", window_title)[0]) or title
+    if not metas.get("articletitle") and not window_title.startswith(title):
+        # A logo is often the first heading, and the window's title ends with the site's name.
+        is_logo = title in headings[:1] and title != metas.get("og:title")
+        title = (
+            max((t for t in in_window if len(t) > 5), key=len, default=title) if is_logo else title
+        )
+    whole = [*own, re.split(r"_|\s[-|–—]\s", window_title)[0]]
+    return next((text for text in whole if text.startswith((f'{title}"', f"{title}'"))), title)
+
+
+def _dates(metas: dict[str, str], markup: str, shown: str, extracted: str) -> Iterator[str]:
+    """Candidates for the publication time, the most trusted first."""
+    yield from (value for name, value in metas.items() if name in _PUBLISHED_METAS)
+    if found := _SCRIPT_TIME.search(markup):
+        yield found[1]
+    if found := _LABELLED_STAMP.search(shown):
+        yield f"20{found[1]}"
+    if found := _STAMP.search(shown):
+        yield found[0]
+    # The library reads 19-04-12 as a day in 2012.
+    day_first = {f"{y:0>2}-{m:0>2}-{d}" for d, _, m, y in _SHORT_DATE.findall(shown)}
+    if extracted[2:] not in day_first:
+        yield extracted
+    yield from (value for name, value in metas.items() if name in _CHANGED_METAS)

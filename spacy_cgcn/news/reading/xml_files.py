@@ -7,28 +7,30 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from ...errors import InputError
-from ...io.decoding import decode
+from ...io.content import UNDECODABLE, decode_blocks
+from ...io.names import key
 from ..article import Article, Skipped
-from .fields import Layout, from_record, key
+from .fields import Layout, from_record
 
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*\?>")
 _CDATA_OR_FAULT = re.compile(
     r"<!\[CDATA\[(?:.*?\]\]>|.*)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
 )
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_TAG = re.compile(rb"<(/?)([^\s<>/?!]+)[^<>]*?(/?)>")
+_TAG = re.compile(r"<(/?)([^\s<>/?!]+)[^<>]*?(/?)>")
 _ENTITIES_REFUSED = "declares XML entities, which can expand without limit; remove the DOCTYPE"
 
 
 def xml_articles(data: bytes, source: str, layout: Layout) -> Iterator[Article | Skipped]:
+    # Decoded here, because expat knows no GBK and a declaration is often wrong.
+    text = "".join(filter(None, decode_blocks([data], source)))
     try:
-        elements: list[Element | None] = list(_records(_parse(data, source), layout))
+        elements: list[Element | None] = list(_records(_parse(text), layout))
     except DefusedXmlException:
         yield Skipped(source, _ENTITIES_REFUSED)
         return
-    except (ParseError, InputError):
-        elements = list(_salvage(data, source, layout)) or [None]
+    except ParseError:
+        elements = list(_salvage(text, layout)) or [None]
     for number, element in enumerate(elements, 1):
         name = source if len(elements) == 1 else f"{source}#{number}"
         if element is None:
@@ -37,9 +39,9 @@ def xml_articles(data: bytes, source: str, layout: Layout) -> Iterator[Article |
             yield from_record(_fields(element, layout), name, layout)
 
 
-def _parse(data: bytes, source: str) -> Element:
-    # Decoded here, because expat knows no GBK and a declaration is often wrong.
-    text = decode(data, source)
+def _parse(text: str) -> Element:
+    if UNDECODABLE in text:
+        raise ParseError
     if declaration := _DECLARATION.match(text):
         text = text[declaration.end() :]
     # Crawlers that print their XML leave bare ampersands and control characters in it.
@@ -99,34 +101,34 @@ def _fields(record: Element, layout: Layout) -> dict[str, str]:
     return fields
 
 
-def _salvage(data: bytes, source: str, layout: Layout) -> Iterator[Element | None]:
+def _salvage(text: str, layout: Layout) -> Iterator[Element | None]:
     """Each record that is whole in itself, and None for each that is not.
 
     That covers a file cut short, one without a root, and one written over a longer one. Damage
     inside a record is never patched over, since the rest of it may be another article's text.
     """
-    tag = _record_tag(data, layout)
+    tag = _record_tag(text, layout)
     if tag is None:
         return
-    starts = [found.start() for found in re.finditer(rb"<%s[\s>]" % re.escape(tag), data)]
-    for start, limit in zip(starts, [*starts[1:], len(data)], strict=False):
-        record, closing, _ = data[start:limit].partition(b"</%s>" % tag)
+    starts = [found.start() for found in re.finditer(rf"<{re.escape(tag)}[\s>]", text)]
+    for start, limit in zip(starts, [*starts[1:], len(text)], strict=False):
+        record, closing, _ = text[start:limit].partition(f"</{tag}>")
         try:
-            yield _parse(record + closing, source)
-        except (ParseError, InputError, DefusedXmlException):
+            yield _parse(record + closing)
+        except (ParseError, DefusedXmlException):
             yield None
 
 
-def _record_tag(data: bytes, layout: Layout) -> bytes | None:
+def _record_tag(text: str, layout: Layout) -> str | None:
     """The element that is open when the first title or body starts."""
-    if feed := re.search(rb"<(item|entry)[\s>]", data):
+    if feed := re.search(r"<(item|entry)[\s>]", text):
         return feed[1]
     names = {*layout.names("title"), *layout.names("body")}
-    opened: list[bytes] = []
-    for closing, tag, empty in _TAG.findall(data[: 1 << 16]):
+    opened: list[str] = []
+    for closing, tag, empty in _TAG.findall(text[: 1 << 16]):
         if closing:
             del opened[-1:]
-        elif key(tag.decode(errors="replace")) in names:
+        elif key(tag) in names:
             return opened[-1] if opened else None
         elif not empty:
             opened.append(tag)

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...io.archives import is_hidden
 from ...io.console import progress
+from ...io.names import PART_NAMES
 from ...io.tables import read_table
 from ...news.article import Skipped
 from ...news.reading.crawl import read_articles
@@ -135,7 +137,7 @@ def read_own(path: Path) -> list[Item]:
 
 
 def _by_folder(folder: Path) -> Iterator[Item]:
-    for entry in sorted(folder.glob("[!.]*")):
+    for entry in sorted(entry for entry in folder.iterdir() if not is_hidden(entry.name)):
         label = entry.name if entry.is_dir() else entry.name.partition(".")[0]
         for found in read_articles([entry]):
             if isinstance(found, Skipped):
@@ -145,7 +147,7 @@ def _by_folder(folder: Path) -> Iterator[Item]:
 
 
 def _by_column(path: Path) -> Iterator[Item]:
-    names = (FIELD_NAMES["title"], FIELD_NAMES["body"], _LABEL_NAMES)
+    names = (FIELD_NAMES["title"], [*FIELD_NAMES["body"], *PART_NAMES], _LABEL_NAMES)
     table = read_table(path, expected=[name for group in names for name in group])
     title, body, label = map(table.find, names)
     if label is None or (title is None and body is None):

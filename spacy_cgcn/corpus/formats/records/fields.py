@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from ..reader_state import Fault, quote
-from .offsets import Mark
+from ....io.names import TEXT_NAMES, key
+from ...reader_state import Fault, quote
+from ..units import Standoff
 
 Record = dict[str, Any]
 
-TEXT_KEYS = ("text", "data", "content", "sentence", "originaltext")
+NOT_ANNOTATED = "texts that nobody has annotated left out"
+TEXT_KEYS = ("text", "data", *TEXT_NAMES)
 ENTITY_KEYS = ("entity_list", "spans", "entities", "ents", "label", "labels", "annotations")
 _STARTS = ("start", "start_offset", "begin", "start_idx", "start_pos")
 _ENDS = ("end", "end_offset", "end_idx", "end_pos")
@@ -16,14 +18,27 @@ _COVERED = ("text", "entity", "word", "mention")
 
 
 def lowered(record: Record) -> Record:
-    return {key.strip().lower(): value for key, value in record.items()}
+    """A tool's own field wins over a column of the user's that differs from it in case."""
+    fields = {name.strip().lower(): value for name, value in record.items()}
+    return fields | {name: value for name, value in record.items() if name in fields}
+
+
+def text_of(record: Record) -> str | None:
+    texts = {key(name): value for name, value in record.items() if isinstance(value, str)}
+    return first_of(texts, TEXT_KEYS)
+
+
+def as_list(value: Any, line: int) -> list[Any]:
+    if not isinstance(value, list | None):
+        raise Fault(f"{quote(value)} is not a list", line)
+    return value or []
 
 
 def first_of(record: Record, keys: tuple[str, ...]) -> Any:
-    return next((record[key] for key in keys if record.get(key) is not None), None)
+    return next((record[name] for name in keys if record.get(name) is not None), None)
 
 
-def to_mark(item: Any, line: int) -> Mark:
+def to_standoff(item: Any, line: int) -> Standoff:
     """From [start, end, label], or an object with those fields under any of their usual names."""
     covered = None
     if isinstance(item, dict):
@@ -40,7 +55,7 @@ def to_mark(item: Any, line: int) -> Mark:
         raise Fault(f"{quote(item)} is not an entity with a start, an end and a label", line)
     start, end, label = values
     covered = covered if isinstance(covered, str) else None
-    return Mark(to_offset(start, line), to_offset(end, line), to_label(label, line), covered)
+    return Standoff(to_offset(start, line), to_offset(end, line), to_label(label, line), covered)
 
 
 def to_offset(value: Any, line: int) -> int:

@@ -1,0 +1,1 @@
+"""Labelled texts in JSON, as annotation tools and data sets write them."""
