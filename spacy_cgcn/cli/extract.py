@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="IN",
-        help="text, JSON lines, CSV or xlsx files, folders of them, or - for standard input",
+        help="text, JSON, CSV or Excel files, folders or archives of them, or - for standard input",
     )
     add("-o", "--output", type=Path, metavar="OUT", help="JSON lines (default: standard output)")
     add("--html", type=Path, metavar="PAGE", help="also write a page with the entities in colour")

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="IN",
-        help="XML, HTML, text, JSON, CSV or xlsx files, or folders, zip or tar archives of them",
+        help="XML, HTML, text, JSON, CSV or Excel files, or folders, zip or tar archives of them",
     )
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write")
     add("--no-report", dest="report", action="store_false", help="write only the records")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..io.files import content_suffix, list_files, open_file
+from ..io.files.signatures import is_workbook, require_text
 from ..io.records import is_json
-from ..io.signatures import is_workbook, require_text
 from .docbin import read_docbin
 from .formats import brat, inline, ontonotes, parallel, sheets
 from .formats.cells import find_columns

@@ -3,8 +3,8 @@
 from os import PathLike
 from pathlib import Path
 
-from .content import checked_text, decode_blocks
 from .files import open_file
+from .files.content import checked_text, decode_blocks
 
 
 def decode(data: bytes, source: str | PathLike[str]) -> str:

@@ -7,7 +7,7 @@ from io import BufferedIOBase
 from os import PathLike
 
 from ..errors import InputError
-from .content import BLOCK_BYTES, decode_blocks
+from .files.content import BLOCK_BYTES, decode_blocks
 
 MAX_LINE_CHARACTERS = 64 << 20
 

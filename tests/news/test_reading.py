@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_cgcn.io import archives
+from spacy_cgcn.chinese.dates import read_timestamp
+from spacy_cgcn.io.files import archives
 from spacy_cgcn.news import Layout
 from spacy_cgcn.news.article import Article, Skipped
 from spacy_cgcn.news.reading.crawl import read_articles
-from spacy_cgcn.news.reading.published import read_published
 
 TITLE, BODY = (
     "全国帆船锦标赛落幕",
@@ -192,8 +192,8 @@ def test_damage_never_stops_the_reading(tmp_path_factory, name, start, length, j
     ],
 )
 def test_publication_times(written, expected):
-    assert read_published(written) == expected
+    assert read_timestamp(written) == expected
 
 
 def test_an_order_settles_an_ambiguous_date():
-    assert [read_published("01/02/2024", o) for o in ("dmy", "mdy")] == ["2024-02-01", "2024-01-02"]
+    assert [read_timestamp("01/02/2024", o) for o in ("dmy", "mdy")] == ["2024-02-01", "2024-01-02"]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from ..content import UNDECODABLE, UNDECODABLE_REASON
+from ..files.content import UNDECODABLE, UNDECODABLE_REASON
 from ..lost import Lost
 from ..names import PART_NAMES, SUMMARY_NAMES, TEXT_NAMES, TITLE_NAMES, key
 from .values import Record, json_values

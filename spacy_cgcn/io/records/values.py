@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..content import MAX_TEXT_FILE_BYTES, UNDECODABLE, UNDECODABLE_REASON, too_large
+from ..files.content import MAX_TEXT_FILE_BYTES, UNDECODABLE, UNDECODABLE_REASON, too_large
 from ..lines import numbered_lines
 from ..lost import Lost
 

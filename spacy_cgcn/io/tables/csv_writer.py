@@ -14,7 +14,8 @@ _HARMLESS = re.compile(
 )
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _CONVERTED = re.compile(
-    rf"(?=.*\d)([\d\s.,:：/\-－%()$¥￥年月日时分秒e+]|[ap]m|{_MONTH})+|true|false", re.IGNORECASE
+    rf"(?=.*\d)([\d\s.,:：/\-－%()$¥￥年月日时分秒+]|(?<=[\d.])e|[ap]m|{_MONTH})+|true|false",
+    re.IGNORECASE,
 )
 
 

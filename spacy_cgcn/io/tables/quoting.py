@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...errors import InputError
-from ..content import MAX_TEXT_FILE_BYTES, UNDECODABLE, UNDECODABLE_REASON
+from ..files.content import MAX_TEXT_FILE_BYTES, UNDECODABLE, UNDECODABLE_REASON
 from ..lost import Lost
 from .header import Row, extent
 

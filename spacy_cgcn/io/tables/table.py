@@ -8,12 +8,12 @@ from itertools import chain
 from pathlib import Path
 
 from ...errors import InputError
-from ..content import MAX_TEXT_FILE_BYTES, Content
 from ..files import open_file
+from ..files.content import MAX_TEXT_FILE_BYTES, Content
+from ..files.signatures import is_workbook
 from ..lost import Lost, counting_lost
 from ..names import fold, key
 from ..records import flatten, is_json, json_records
-from ..signatures import is_workbook
 from .delimited import delimited_rows
 from .header import SAMPLE_ROWS, Row, count_named, extent, find_header
 from .headerless import infer_columns, rejoin

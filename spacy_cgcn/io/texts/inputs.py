@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, cast
 
 from ...errors import InputError
-from ..archives import ARCHIVE_SUFFIXES
-from ..content import UNDECODABLE, UNDECODABLE_REASON, Content
 from ..files import content_suffix, contents, holds_files, require_existing, walk
+from ..files.archives import ARCHIVE_SUFFIXES
+from ..files.content import UNDECODABLE, UNDECODABLE_REASON, Content
 from ..lines import Line, numbered_lines, stream_lines
 from ..lost import Lost, counting_lost
 from ..records import JSON_SUFFIXES, flatten, is_json, json_records

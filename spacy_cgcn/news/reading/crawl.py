@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError
-from ...io.archives import ARCHIVE_SUFFIXES, TooLarge, describe_damage
-from ...io.content import Content
 from ...io.files import contents, holds_files, require_existing, walk
+from ...io.files.archives import ARCHIVE_SUFFIXES, TooLarge, describe_damage
+from ...io.files.content import Content
+from ...io.files.signatures import require_text
 from ...io.lost import Lost
 from ...io.records import JSON_SUFFIXES, is_json
-from ...io.signatures import require_text
 from ...io.tables import TABLE_SUFFIXES
 from ...io.texts.inputs import TEXT_SUFFIXES
 from ..article import Article, Skipped

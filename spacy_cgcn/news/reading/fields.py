@@ -5,9 +5,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ...chinese.dates import read_timestamp
 from ...io.names import DATE_NAMES, PART_NAMES, TEXT_NAMES, TITLE_NAMES, URL_NAMES, key
 from ..article import Article, Skipped
-from .published import published_in_address, read_published
+from .published import published_in_address
 
 MAX_ARTICLE_CHARACTERS = 1_000_000
 
@@ -80,7 +81,7 @@ def make_article(
     if not re.search(r"\w", title + body):
         return Skipped(source, "no text")
     url, date = (_UNSTORABLE.sub("", field).strip().strip("'\"") for field in (url, date))
-    published = read_published(date, order) if date else None
+    published = read_timestamp(date, order) if date else None
     return Article(
         source=source,
         body=body,

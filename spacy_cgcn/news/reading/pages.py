@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
+from ...chinese.dates import read_timestamp
 from ...errors import InputError
 from ...io.decoding import decode
 from ...io.names import DATE_NAMES, key
 from ..article import Article, Skipped
 from .fields import Layout, make_article
-from .published import read_published
 
 MAX_PAGE_BYTES = 16 << 20
 
@@ -62,7 +62,7 @@ def html_articles(data: bytes, source: str, layout: Layout) -> Iterator[Article 
         source,
         page.text.removeprefix(f"{page.title}\n").removeprefix(f"{title}\n"),
         title=title,
-        date=next(filter(read_published, dates), ""),
+        date=next(filter(read_timestamp, dates), ""),
         url=page.url or (saved[1] if saved else ""),
         order=layout.date_order,
     )

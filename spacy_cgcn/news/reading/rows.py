@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from ...errors import InputError
-from ...io.content import Content
+from ...io.files.content import Content
 from ...io.lost import Lost
 from ...io.names import PART_NAMES, key
 from ...io.records import flatten, json_records

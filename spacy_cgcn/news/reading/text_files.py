@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from ...chinese.dates import read_timestamp
 from ...errors import InputError
 from ...io.decoding import decode
 from ...io.names import key
 from ...io.tables.headerless import LONGEST_TITLE
 from ..article import Article, Skipped
 from .fields import FIELD_NAMES, Layout, make_article
-from .published import read_published
 
 _LABELLED = re.compile(r"[【\[]?([^:：】\]]{2,14})[】\]:：]+\s*(.*)")
 _ROLES = {name: role for role, names in FIELD_NAMES.items() for name in names}
@@ -62,6 +62,6 @@ def _header_field(line: str, *, may_be_title: bool) -> tuple[str, str]:
     is_short = len(line) <= LONGEST_TITLE and "。" not in line
     # A date with a source or a writer after it, but no headline that starts with a date.
     remark = re.sub(r"(来源|作者|记者|编辑)[:：].*|[\W\d年月日时分秒TZ]|[上下]午|星期.", "", line)
-    if is_short and not remark and read_published(line):
+    if is_short and not remark and read_timestamp(line):
         return "date", line
     return ("title" if is_short and may_be_title else "body"), line

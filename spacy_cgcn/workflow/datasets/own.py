@@ -6,9 +6,10 @@ from pathlib import Path
 from ...corpus.layouts import corpus_files
 from ...corpus.read import read_files, read_quietly
 from ...corpus.reader_state import OnError, Options
-from ...corpus.split import fold, split_named_in, split_off
+from ...corpus.split import split_named_in, split_off
 from ...errors import InputError
 from ...io.console import note, say
+from ...io.names import normalize
 from .public import SPLITS, Splits
 
 HELD_OUT_SHARE = 0.1
@@ -50,7 +51,7 @@ def _read_named(source: Path, on_error: OnError) -> Splits:
 
 def _report_repeats(splits: Splits) -> None:
     """The user's splits may be a benchmark's, so they are not changed."""
-    in_training = {fold(sentence.text) for sentence in splits["train"]}
+    in_training = {normalize(sentence.text) for sentence in splits["train"]}
     for split in ("dev", "test"):
-        if count := sum(fold(sentence.text) in in_training for sentence in splits[split]):
+        if count := sum(normalize(sentence.text) in in_training for sentence in splits[split]):
             note(f"Note: {count:,} {split} sentences are also in train, which flatters the score")

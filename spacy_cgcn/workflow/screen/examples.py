@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError
-from ...io.archives import is_hidden
 from ...io.console import progress
+from ...io.files.archives import is_hidden
 from ...io.names import PART_NAMES
 from ...io.tables import read_table
 from ...news.article import Skipped

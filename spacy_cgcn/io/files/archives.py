@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
-from ..errors import InputError
+from ...errors import InputError
+from ..lost import Lost
 from .charset import encoding_of
-from .lost import Lost
 
 MAX_UNPACKED_BYTES = 32 << 30
 # Text packs about fourfold, and pages that share a template up to fifty.

@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import PurePath
 from typing import IO, cast
 
-from ..errors import InputError
+from ...errors import InputError
 from .archives import DAMAGE, describe_damage
 from .charset import encoding_of
 from .signatures import require_text

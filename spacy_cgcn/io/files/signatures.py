@@ -3,7 +3,7 @@
 import re
 from os import PathLike
 
-from ..errors import InputError
+from ...errors import InputError
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
