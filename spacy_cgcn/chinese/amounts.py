@@ -35,7 +35,7 @@ _MONEY = re.compile(
     rf"(?P<prefix>{_CURRENCY}|[¥$])?(?P<number>{_NUMBER})"
     rf"(?:(?P<suffix>{_CURRENCY})|(?P<yuan>[元块])(?:(?P<tenths>{_DIGIT})[角毛]?)?[钱整]?)?"
 )
-_OTHER_YUAN = re.compile("台币|港币|澳门币|[新加澳]币|日本|日元|银元|大洋|法币|金圆")
+_OTHER_YUAN = re.compile("台币|港币|澳门[币元]|[新加澳]币|日本|日元|银元|大洋|法币|金圆")
 _AMERICAN = re.compile("美[元金国股]")
 
 _PERCENT = re.compile(rf"百分之(?P<after>{_NUMBER})|(?P<before>{_NUMBER})(?:%|个?百分点)")
