@@ -14,7 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a labelled file or folder, in any layout; leave it out for training curves alone",
     )
     add("-o", "--output", type=Path, metavar="DIR", help="write evaluation.html and .json here")
-    add("--model", metavar="M", help="a spaCy pipeline's folder or name (default: built-in sports)")
+    add(
+        "--model", metavar="M", help="general, sports (the default), or a pipeline's folder or name"
+    )
     add("--train", type=Path, metavar="CORPUS", help="what it was trained on: seen against unseen")
     add("--log", type=Path, metavar="LOG", help="training log (default: log.jsonl beside M)")
     add("--spans-key", metavar="KEY", help="score doc.spans[KEY] (default: where M writes)")

@@ -17,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("-o", "--output", type=Path, metavar="OUT", help="JSON lines (default: standard output)")
     add("--html", type=Path, metavar="PAGE", help="also write a page with the entities in colour")
-    add("--model", metavar="M", help="a spaCy pipeline's folder or name (default: built-in sports)")
+    add(
+        "--model", metavar="M", help="general, sports (the default), or a pipeline's folder or name"
+    )
     add("--threshold", type=float, metavar="P", help="keep entities of at least this confidence")
     add("--lines", action="store_true", help="read a text per line of text files, not one per file")
     add("--column", metavar="NAME", help="the column or JSON field that holds the text")

@@ -10,7 +10,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("characters", nargs="+", metavar="CHARACTER", help="one or several, in either script")
     add("-o", "--output", type=Path, metavar="OUT.svg", help="also draw them")
-    add("--model", metavar="M", help="a pipeline with a cgcn_ner (default: built-in sports)")
+    add("--model", metavar="M", help="general, sports (the default), or a pipeline with a cgcn_ner")
     add("--top", type=int, default=20, metavar="N", help="list the nearest N at most (default: 20)")
 
 

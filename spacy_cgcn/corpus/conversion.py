@@ -6,10 +6,10 @@ from typing import Any
 
 from ..errors import InputError
 from ..io.console import say
+from ..io.guards import check_file
 from ..io.output import staged_together
 from .corpus import Corpus
 from .docbin import write_docbin
-from .layouts import corpus_files
 from .read import read_quietly
 from .sentence import Sentence
 from .split import split_off
@@ -33,9 +33,12 @@ def convert(
     for target in targets:
         if target.suffix != ".spacy" or target.is_dir():
             raise InputError("the output must be a file whose name ends in .spacy", target)
-    files = corpus_files(Path(source))[0] if Path(source).is_dir() else [Path(source)]
-    with staged_together(targets, [*files, options.get("tags")]) as drafts:
+    # Which files of a folder are inputs is known only once it has been read.
+    inputs = [source if Path(source).is_file() else None, options.get("tags")]
+    with staged_together(targets, inputs) as drafts:
         corpus = read_quietly(Path(source), **options)
+        for target in targets:
+            check_file(target, [reading.path for reading, _ in corpus.files])
         parts: tuple[list[Sentence], ...] = (corpus,)
         if dev is not None:
             parts = split_off(corpus, dev_share, seed=seed)

@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import InputError
 from ..io.output import staged_folder
 from ..io.ownership import by_content
-from ..pretrained import SPORTS
+from ..pretrained import resolve
 from .training_log import LOG_NAME, find_log, is_from_another_run, read_log
 
 PAGE_NAME, FIGURES_NAME = "evaluation.html", "evaluation.json"
@@ -53,7 +53,7 @@ def evaluate(
             from ..pipeline.loading import load_pipeline
             from .entities import evaluate_entities
 
-            nlp = load_pipeline(model or SPORTS)
+            nlp = load_pipeline(resolve(model))
             entities = evaluate_entities(
                 nlp, corpus, train, spans_key=spans_key, errors=errors, seed=seed, notes=notes
             )

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from ..io.texts import Text
-from ..pretrained import SPORTS
+from ..pretrained import resolve
 from ..workers import load_once
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class _Tagger:
 
         use_gpu(gpu_id)
         self._name = model
-        self._nlp = nlp = load_pipeline(model or SPORTS)
+        self._nlp = nlp = load_pipeline(resolve(model))
         self._ours = _our_pipes(nlp)
         self._spans_key = _only_spans_key(nlp, self._ours)
         self._string_budget = len(nlp.vocab.strings) + MAX_NEW_STRINGS

@@ -15,7 +15,7 @@ from thinc.api import Adam, fix_random_seed, warmup_linear
 from ..errors import InputError
 from ..io.console import progress
 from ..io.output import staged_pipeline
-from ..pretrained import SPORTS
+from ..pretrained import resolve
 from ..training.batching import batch_by_length
 from .component import EntityTagger, find_tagger
 from .loading import load_pipeline
@@ -43,7 +43,7 @@ def finetune(
     """
     if steps < 1:
         raise InputError(f"steps is {steps}; give 1 or more")
-    base = SPORTS if base is None else base
+    base = resolve(base)
     with staged_pipeline(Path(output), [train, dev, base]) as draft:
         nlp = load_pipeline(base)
         tagger = find_tagger(nlp)

@@ -24,7 +24,12 @@ from .methods import methods, volume_name
 from .page import Content, Coverage, render
 from .wording import Wording
 
-REPORT = ("report.html", "spatial.json", "figures/", "tables/")
+# Checked before the work. Rarer figures and tables are checked once it is known that they are made.
+REPORT = (
+    *("report.html", "spatial.json", "figures/", "tables/"),
+    *(f"figures/{name}.{kind}" for name in ("map", "rank_size") for kind in ("svg", "png")),
+    *(f"tables/{name}.csv" for name in ("concentration", "rank_size", "levels", "regions")),
+)
 
 
 def report_files(folder: Path) -> Iterator[Path]:

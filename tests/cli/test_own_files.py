@@ -46,7 +46,6 @@ COMMANDS = {
 def model(tmp_path_factory):
     folder, nlp = tmp_path_factory.mktemp("model"), toy.blank()
     examples = [toy.example(nlp, marked) for marked in toy.MARKED]
-    nlp.add_pipe("cgcn_ner")
     nlp.initialize(lambda: examples)
     nlp.to_disk(folder)
     return folder
@@ -63,7 +62,7 @@ def inputs(tmp_path_factory):
 @pytest.fixture(scope="module", autouse=True)
 def one_quick_figure():
     with pytest.MonkeyPatch.context() as patch:
-        figure = Picture(**dict.fromkeys(Picture._fields, "map") | {"png": b""})
+        figure = Picture("map", "", "", "<svg/>", b"")
         patch.setattr(writing, "_pictures", lambda content: [figure])
         yield
 
@@ -120,6 +119,12 @@ def test_a_rerun_replaces_its_own_output_beside_notes(
     assert run(command, "texts/out", model) == 0
     assert ours and all(path.stat().st_ino != inode for path, inode in ours.items())
     assert files_in(Path("texts/out")).keys() == {*ours, Path("texts/out/notes.md")}
+
+
+def test_a_docbin_that_was_read_is_not_replaced(tmp_path, inputs, capsys):
+    shutil.copy(inputs / "labelled/train.spacy", tmp_path)
+    assert main(["convert", str(tmp_path), str(tmp_path / "train.spacy")]) == 1
+    assert "both read and written" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...errors import InputError
 from ...io.output import staged
-from ...pretrained import SPORTS
+from ...pretrained import resolve
 
 if TYPE_CHECKING:
     from .character_graph import Neighbours
@@ -37,7 +37,7 @@ def character_neighbours(
     if output is not None and len(wanted) > MAX_DRAWN_CHARACTERS:
         raise InputError(f"a drawing holds at most {MAX_DRAWN_CHARACTERS} characters; name fewer")
     with nullcontext() if output is None else staged(Path(output)) as draft:
-        graph = CharacterGraph(load_pipeline(model or SPORTS), model or "the built-in pipeline")
+        graph = CharacterGraph(load_pipeline(resolve(model)), model or "the built-in pipeline")
         found = {node: graph.neighbours(node) for node in map(graph.node_for, wanted)}
         if draft:
             draft.write_text(draw(graph, list(found)), "utf-8")
