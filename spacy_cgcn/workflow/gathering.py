@@ -6,7 +6,7 @@ from pathlib import Path
 from ..chinese.alphabet import fold
 from ..corpus.read import read_quietly
 from ..errors import InputError
-from ..io.console import progress, say
+from ..io.console import note, progress, say
 from ..io.output import staged
 from ..io.texts import Layout, find_files, read_texts
 from ..pipeline.windows import sentences
@@ -16,8 +16,7 @@ from .datasets.sources import DOWNLOADS
 
 GATHERED = "gathered.txt"
 PUBLIC = Path("public")
-# Training holds a score for each tag of each character in memory.
-MAX_GATHERED_CHARACTERS = 10_000_000
+MAX_GATHERED_CHARACTERS = 50_000_000
 
 
 def gather(source: Path, corpus: Path) -> None:
@@ -38,10 +37,10 @@ def gather(source: Path, corpus: Path) -> None:
             raise InputError(f"more than the limit of {limit}; give a part of it", source)
     if not kept:
         raise InputError("has no sentence that the corpus lacks; give other text", source)
-    with staged(corpus / GATHERED) as draft:
+    with staged(corpus / GATHERED, [source]) as draft:
         draft.write_bytes("\n".join(kept).encode())
     say(f"{corpus / GATHERED}: {len(kept):,} sentences, {size:,} characters")
-    say(f"Left out as repeats or as the corpus's own: {left_out:,}")
+    note(f"Left out as repeats or as the corpus's own: {left_out:,}")
 
 
 def _own_text(source: Path) -> Iterator[str]:

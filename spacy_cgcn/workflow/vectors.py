@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from safetensors import safe_open
+
 from ..chinese.alphabet import fold
 from ..errors import InputError
-from ..io.console import progress
+from ..io.console import progress, say
 from ..io.output import staged
 from ..model.features.segmentation import cut
 from ..model.features.vectors import Vectors, train_word2vec, write_vectors
+from ..model.hub import hub_file
 from ..pipeline import seeds
 
 CHARACTER_WIDTH = 128
@@ -61,7 +64,7 @@ def build_vectors(text: Path, output: Path, *, characters: str, words: str, seed
         ):
             vectors = known.folded().extended(learned) if known else learned
             write_vectors(vectors, folder / f"{name}.bin")
-            print(f"{name}: {len(vectors.keys):,} vectors")
+            say(f"{name}: {len(vectors.keys):,} vectors")
 
 
 def _character_splitter(text: Path, known: Vectors | None) -> Callable[[str], Sequence[str]]:
@@ -80,16 +83,7 @@ def _pretrained_characters(source: str) -> Vectors | None:
 
 def _embedding_table(name: str) -> Vectors:
     """The rows of a BERT's input embeddings that stand for one character."""
-    from huggingface_hub import hf_hub_download
-    from safetensors import safe_open
-
-    try:
-        vocabulary, weights = (
-            hf_hub_download(name, file) for file in ("vocab.txt", "model.safetensors")
-        )
-    except Exception as error:  # The hub's client raises the errors of its HTTP library too.
-        remedy = "check the name and the network, or pass --vars.char_vectors builtin"
-        raise InputError(f"cannot download it ({type(error).__name__}); {remedy}", name) from error
+    vocabulary, weights = (hub_file(name, file) for file in ("vocab.txt", "model.safetensors"))
     with safe_open(weights, "pt") as tensors:
         key = next(key for key in tensors.keys() if key.endswith("word_embeddings.weight"))  # noqa: SIM118
         table = tensors.get_tensor(key).float().numpy()

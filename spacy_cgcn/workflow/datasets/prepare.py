@@ -7,7 +7,7 @@ from ...corpus.docbin import write_docbin
 from ...corpus.reader_state import OnError
 from ...errors import InputError
 from ...io.console import say
-from ...io.output import staged
+from ...io.output import staged_together
 from . import general, public, sportsner
 from .own import read_own
 from .public import SPLITS, Splits
@@ -111,13 +111,19 @@ def prepare(
 
 
 def _write(splits: Splits, texts: dict[str, list[str]], output: Path) -> None:
+    """Together, so that the splits of two conversions never mix."""
+    names = [*(f"{split}.spacy" for split in SPLITS), *texts]
+    with staged_together([output / name for name in names]) as paths:
+        drafts = dict(zip(names, paths, strict=True))
+        for split in SPLITS:
+            write_docbin(splits[split], drafts[f"{split}.spacy"])
+        for name, lines in texts.items():
+            with drafts[name].open("wb") as file:
+                file.writelines(f"{line}\n".encode() for line in lines)
     for split in SPLITS:
-        sentences, path = splits[split], output / f"{split}.spacy"
-        write_docbin(sentences, path)
-        counts = Counter(span.label for sentence in sentences for span in sentence.spans)
+        counts = Counter(span.label for sentence in splits[split] for span in sentence.spans)
         types = ", ".join(f"{label} {count:,}" for label, count in sorted(counts.items()))
-        say(f"{path}: {len(sentences):,} sentences, {counts.total():,} entities ({types})")
-    for file_name, lines in texts.items():
-        with staged(output / file_name) as draft, draft.open("wb") as file:
-            file.writelines(f"{line}\n".encode() for line in lines)
-        say(f"{output / file_name}: {len(lines):,} lines")
+        size = f"{len(splits[split]):,} sentences, {counts.total():,} entities"
+        say(f"{output / split}.spacy: {size} ({types})")
+    for name, lines in texts.items():
+        say(f"{output / name}: {len(lines):,} lines")
