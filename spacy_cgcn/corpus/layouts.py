@@ -1,11 +1,13 @@
 """Recognising a file's layout from what it holds, and finding the corpus files in a folder."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 
 from ..errors import InputError
-from ..io.files import content_suffix, list_files, open_file
+from ..io.files import content_suffix, is_archive, list_files, open_file, read_bytes, walk
 from ..io.files.signatures import is_workbook, require_text
 from ..io.records import is_json
 from .docbin import read_docbin
@@ -81,10 +83,43 @@ def read_layout(text: str, reading: Reading) -> Iterator[Sentence]:
 
 def corpus_files(folder: Path) -> tuple[list[Path], list[str]]:
     """The files in a folder or an archive that may hold a corpus, and notes on the choice."""
-    found = [file for file in list_files(folder) if not _NOT_DATA.fullmatch(file.name)]
+    found, notes = _without_packed_copies(folder)
     # YEDDA exports a.ann as columns in a.anns, which may be older than the last labelling.
     originals = {file for file in found if file.suffix == ".ann"}
     files = [f for f in found if f.suffix != ".anns" or f.with_suffix(".ann") not in originals]
     chosen = ontonotes.entity_files(files, folder)
-    note = f"{folder}: OntoNotes files of other layers or languages not read"
-    return chosen, [f"{note}: {len(files) - len(chosen):,}"] if len(chosen) < len(files) else []
+    if len(chosen) < len(files):
+        note = f"{folder}: OntoNotes files of other layers or languages not read"
+        notes.append(f"{note}: {len(files) - len(chosen):,}")
+    return chosen, notes
+
+
+def _without_packed_copies(folder: Path) -> tuple[list[Path], list[str]]:
+    """An archive often stays beside what was unpacked from it, and must not count twice."""
+    on_disk = [file for file in walk([folder]) if not _NOT_DATA.fullmatch(file.name)]
+    by_name = defaultdict(list)
+    for file in filterfalse(is_archive, on_disk):
+        by_name[file.name].append(file)
+
+    def is_new(file: Path, name: str) -> bool:
+        return all(read_bytes(file) != read_bytes(other) for other in by_name[name])
+
+    files, notes = [], []
+    for file in on_disk:
+        if not is_archive(file):
+            files.append(file)
+            continue
+        try:
+            inside = [m for m in list_files(file) if not _NOT_DATA.fullmatch(m.name)]
+            new = [m for m in inside if is_new(m, m.stem if m == file else m.name)]
+        except InputError as error:
+            if len(on_disk) == 1:
+                raise
+            notes.append(f"{file}: not read ({error})")
+            continue
+        files += new
+        if len(new) < len(inside):
+            notes.append(
+                f"{file}: files that are also here unpacked not read: {len(inside) - len(new):,}"
+            )
+    return files, notes

@@ -51,6 +51,12 @@ def test_doccanos_file_per_member(tmp_path, packed):
     assert read_corpus(saved(tmp_path, files, packed)) == [FIRST, SECOND, EMPTY]
 
 
+def test_an_archive_beside_its_unpacked_files_counts_once(tmp_path):
+    saved(tmp_path, {"a.txt": "云/LOC 好/o", "b.txt": "溪/LOC 好/o"}, packed=True)
+    corpus = read_corpus(saved(tmp_path, {"a.txt": "云/LOC 好/o"}, packed=False))
+    assert covered(corpus) == ["云", "溪"]
+
+
 def test_members_that_disagree_are_a_fault(tmp_path):
     files = {
         name: doccano((FIRST.text, spans), (SECOND.text, SECOND.spans))

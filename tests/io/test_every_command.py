@@ -35,6 +35,8 @@ DIALECTS = {
     "jq": "\n".join(dumps(record, indent=2) for record in RECORDS),
     "wrapped": dumps({"code": 0, "description": "列表", "data": {"list": RECORDS}}, indent=1),
     "by id": dumps({"a1": RECORDS[0], "a2": RECORDS[1]}),
+    "comma in a record": LINES.replace("]]}", "]],}"),
+    "wrapped by hand": '{"data": [' + ",\n".join(LINES.splitlines()) + "]}",
     "NaN": LINES.replace("}", ', "score": NaN}'),
     "printed by Python": "\n".join(map(str, RECORDS)),
     "spaCy's pairs": dumps([[r["text"], {"entities": r["label"]}] for r in RECORDS]),
@@ -81,6 +83,13 @@ def read_by(commands, path, data):
 def test_json_dialects(tmp_path, dialect, name):
     found = read_by(READERS, tmp_path / name, DIALECTS[dialect].encode())
     assert found == dict.fromkeys(READERS, TEXTS)
+
+
+@pytest.mark.parametrize("dialect", ["lines", "indented array"])
+def test_fences_and_comments_around_json(tmp_path, dialect):
+    data = f"```json\n// 导出\n{DIALECTS[dialect]}\n```\n".encode()
+    commands = ["extract", "news", "convert"]
+    assert read_by(commands, tmp_path / "a.json", data) == dict.fromkeys(commands, TEXTS)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "big5", "utf-16", "utf-16-be"])

@@ -36,6 +36,12 @@ def test_rows_with_no_header(read):
     assert (found[2].url, found[2].published) == ("https://example.com/2", "2022-03-03T10:00:00")
 
 
+@pytest.mark.parametrize("header", ["", "链接,标题\n", "云溪体育\n"])
+def test_rows_with_commas_in_a_text_file(read, header):
+    rows = "".join(f"https://example.com/{n},{title}\n" for n, title in enumerate(HEADLINES))
+    assert [article.title for article in read("a.txt", header + rows)] == HEADLINES
+
+
 def test_a_headline_on_each_line(read):
     assert [article.title for article in read("a.txt", "\n".join(HEADLINES))] == HEADLINES
 

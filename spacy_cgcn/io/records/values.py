@@ -23,7 +23,9 @@ _PAIR = rf"{_STRING}\s*,\s*\{{"  # spaCy's ["text", {"entities": ...}]
 _RECORD_START = re.compile(rf"""\s*(\[\s*){{0,2}}(\{{\s*["'][^"'\n]*["']\s*:|(?<=[\[\s]){_PAIR})""")
 _ARRAY = re.compile(rf"\[(?!\s*{_PAIR})")
 _WRAPPED_ARRAY = re.compile(r'"(data|list|items|results?|records|articles|rows)"\s*:\s*\[(?=\s*\{)')
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+# Comments, and the fence around a language model's answer, are passed over.
+_BETWEEN = re.compile(r"(?:[\s,\ufeff]+|(?://|#|```)[^\r\n]*)*+")
+_LAST_COMMA = re.compile(rf'({_STRING}|".*)|,(?=\s*[\]}}])')
 
 
 class Record(NamedTuple):
@@ -54,8 +56,10 @@ def json_values(blocks: Iterable[str], source: str) -> Iterator[Record | Lost]:
 
 
 def _has_a_value_per_line(head: str) -> bool:
-    first, *others = re.split(r"[\r\n]+", head.lstrip(), maxsplit=4)[:4]
+    first, *others = re.split(r"[\r\n]+", head[_skip(head, 0) :], maxsplit=4)[:4]
     if _ARRAY.match(first) or first.strip().endswith(("{", "[")):
+        return False
+    if first.rstrip().endswith(",") and isinstance(_parse_line(first), Exception):
         return False
     # The first line may be the damaged one.
     lines = [first, *(line for line in others if line.startswith("{"))]
@@ -71,7 +75,7 @@ def _one_per_line(blocks: Iterable[str], source: str) -> Iterator[Record | Lost]
             yield from (Record(value, f"{source}:{number}", number, is_damaged) for value in values)
 
 
-def _parse_line(line: str) -> list[Any] | Exception:
+def _parse_line(line: str, *, is_mended: bool = False) -> list[Any] | Exception:
     """A writer that forgot the line break leaves several values on a line."""
     values, position = [], 0
     try:
@@ -79,6 +83,8 @@ def _parse_line(line: str) -> list[Any] | Exception:
             value, position = _DECODER.raw_decode(line, position)
             values.append(value)
     except (ValueError, RecursionError) as error:
+        if not is_mended and (mended := _LAST_COMMA.sub(r"\1", line)) != line:
+            return _parse_line(mended, is_mended=True)
         return _printed_dictionary(line.strip().removesuffix(",")) or error
     return values
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from statistics import median
 
 _URL = re.compile(r"""\s*["']?https?://\S+\s*""")
-_DATE = re.compile(r"""\s*["']?(19|20)\d\d[-/.年]\d\d?[-/.月]\d\d?[\d\s:：日时分秒TZ+."'-]*""")
+_DAY = r"(19|20)\d\d[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.](19|20)\d\d"
+_DATE = re.compile(rf"""\s*["']?({_DAY})[\d\s:：日时分秒TZ+."'-]*""")
 _HAN = re.compile("[\u3400-\u9fff]")
 _SHORTEST_TEXT = 6
 _LONGER_THAN_A_HEADING = 10
@@ -41,12 +42,17 @@ def infer_columns(rows: Sequence[list[str]]) -> list[str] | None:
     return names
 
 
+def has_fields(cells: list[str]) -> bool:
+    """Whether a cell is an address or a date, which no header and no piece of prose is."""
+    return any(_URL.fullmatch(cell) or _DATE.fullmatch(cell) for cell in cells)
+
+
 def _mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
     return 2 * sum(bool(pattern.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def _is_data(cells: list[str], usual_length: float) -> bool:
-    if any(_URL.fullmatch(cell) or _DATE.fullmatch(cell) for cell in cells):
+    if has_fields(cells):
         return True
     text = max(cells, key=lambda cell: len(_HAN.findall(cell)))
     return "。" in text or len(text) >= min(max(_LONGER_THAN_A_HEADING, usual_length / 4), 40)

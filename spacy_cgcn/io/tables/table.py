@@ -90,14 +90,16 @@ def read_table(
     if headerless and not count_named(header, names):
         inferred = infer_columns([cells for _, cells in sample[at:]])
     if inferred:
-        header, body = inferred, sample
+        # A first row that lacks a cell looks like a title, but only a title is so bare.
+        at = next((n for n, (_, cells) in enumerate(sample[:at]) if extent(cells) > 1), at)
+        header, body = inferred, sample[at:]
     else:
         # Empty cells that end the header are columns only if something stands under them.
         header = header[: max(extent(cells) for cells in [header, *(c for _, c in body)])]
     rows = _fitted(chain(lost, body, found), header, str(path), inferred=bool(inferred))
     kept = _passing_on(rows, on_lost) if on_lost else counting_lost(rows, path)
     titles = [" ".join(filter(None, map(str.strip, cells))) for _, cells in sample[:at]]
-    return Table(path, [cell.strip() for cell in header], kept, [] if inferred else titles)
+    return Table(path, [cell.strip() for cell in header], kept, titles)
 
 
 def _filled_rows(

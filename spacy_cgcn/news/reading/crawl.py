@@ -1,7 +1,6 @@
 """Reading each file of a crawl by its kind."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -12,11 +11,13 @@ from ...io.files.archives import ARCHIVE_SUFFIXES, TooLarge, describe_damage
 from ...io.files.content import Content
 from ...io.files.signatures import require_text
 from ...io.lost import Lost
+from ...io.names import key
 from ...io.records import JSON_SUFFIXES, is_json
 from ...io.tables import TABLE_SUFFIXES
+from ...io.tables.headerless import has_fields
 from ...io.texts.inputs import TEXT_SUFFIXES
 from ..article import Article, Skipped
-from .fields import Layout
+from .fields import FIELD_NAMES, Layout
 from .pages import html_articles
 from .rows import json_articles, skipped, table_articles
 from .text_files import text_articles
@@ -36,6 +37,7 @@ _WHOLE: dict[str, Callable[[bytes, str, Layout], Iterable[Article | Skipped]]] =
     "html": html_articles,
     "text": text_articles,
 }
+_USUAL_NAMES = {name for names in FIELD_NAMES.values() for name in names}
 _DATA_SUFFIX = re.compile(r"(\.(dat|data|out|\d+))?")
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html)", re.I | re.DOTALL)
 _XML = re.compile(r"\s*(<\?xml|<[A-Za-z]\w*(\s[^<>]*)?>\s*<\w)")
@@ -126,12 +128,17 @@ def _kind_by_content(content: Content, layout: Layout, *, is_named: bool) -> str
 
 
 def _has_columns(start: str) -> bool:
-    """Whether the lines are rows with tabs between their cells, as opposed to indented prose."""
-    counts = [line.strip().count("\t") for line in start.splitlines() if line.strip()]
-    usual, rows = Counter(counts).most_common(1)[0] if counts else (0, 0)
-    with_tabs = sum(map(bool, counts))
-    # An article may quote a table of results, but does not start with it.
-    return bool(usual and counts[0]) and rows > 1 and with_tabs >= 0.75 * len(counts)
+    """Whether the lines are rows of a table. An article may quote one, but does not start so."""
+    lines = list(filter(None, map(str.strip, start.splitlines())))
+    if len(lines) < 2:
+        return False
+    for separator in "\t,;|":
+        rows = [line.split(separator) for line in lines]
+        is_named = sum(key(cell.strip('"')) in _USUAL_NAMES for cell in rows[0][:50]) > 1
+        with_fields = sum(len(row) > 1 and has_fields(row) for row in rows)
+        if is_named or (with_fields > 1 and with_fields >= 0.6 * len(rows)):
+            return True
+    return "\t" in lines[0] and sum("\t" in line for line in lines) >= 0.9 * len(lines)
 
 
 def parse(piece: Piece, layout: Layout) -> Iterator[Article | Skipped]:
