@@ -9,8 +9,6 @@ from ..errors import InputError
 from ..io.names import normalize
 from .sentence import Sentence
 
-fold = normalize
-
 _SPLIT_WORDS = {
     "train": "train|training|训练",
     "dev": "dev|devel|development|val|valid|validation|eval|testa|验证|开发",

@@ -41,8 +41,8 @@ def read_brat(text_file: Path, reading: Reading) -> Iterator[Sentence]:
     text, lines = read_text(text_file), list(filled_lines(read_text(reading.path)))
     triggers = {found[1] for _, line in lines if (found := _TRIGGER.match(line))}
     with reading.sentence():
-        found = (_entity(line, number, text, triggers, reading) for number, line in lines)
-        entities = _without_bom(list(filter(None, found)), text)
+        parsed = (_entity(line, number, text, triggers, reading) for number, line in lines)
+        entities = _without_bom(list(filter(None, parsed)), text)
         units = choose_units([(text, entities)], list(UNITS), reading)
         yield from _by_line(place_entities(text, entities, units, 1, reading))
 

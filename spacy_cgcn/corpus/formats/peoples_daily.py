@@ -41,7 +41,7 @@ def from_parts_of_speech(tokens: list[Token], reading: Reading, *, joins_plain: 
             word = _PRONUNCIATION.sub("", word)
         tag, *group_tags = tags.split("]")
         words.append(Token(word, tag, line))
-        if spans[-1:] == [Span(i - 1, i, "nr")] and _is_one_name(*words[-2:], joins_plain):
+        if spans[-1:] == [Span(i - 1, i, "nr")] and _is_one_name(words[-2], words[-1], joins_plain):
             reading.note("surnames joined to given names", line)
             spans[-1] = Span(i - 1, i + 1, "nr")
         elif label := _label(tag):
