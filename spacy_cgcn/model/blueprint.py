@@ -1,8 +1,8 @@
-"""From parts and a corpus to a network: build it, seed it, and grow it."""
+"""From parts and a corpus to a network: build it, and seed it with vectors."""
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -17,11 +17,10 @@ from .parts import BigramPart, CharacterPart, EncoderPart, WordPart, WordTagPart
 
 CHARACTER_TABLE = "embedders.characters.table"
 WORD_TABLE = "embedders.words.vectors"
-_NEIGHBOURS = "embedders.characters.neighbours"
-_OFFSETS = "embedders.characters.offsets"
+NEIGHBOURS = "embedders.characters.neighbours"
+OFFSETS = "embedders.characters.offsets"
 
 _CHARACTER_SCALE = 0.5
-_NEW_TAG_BIAS = -4.0  # Low enough that a new label wins nowhere until it is trained.
 
 
 @dataclass(frozen=True)
@@ -73,35 +72,12 @@ class Blueprint:
         state = network.state_dict()
         seeds = characters.standardized(self.characters.width).table * _CHARACTER_SCALE
         state[CHARACTER_TABLE][1 : 1 + len(seeds)] = torch.from_numpy(seeds)
-        state[_NEIGHBOURS][:] = torch.from_numpy(neighbours)
-        state[_OFFSETS][:] = torch.from_numpy(offsets)
+        state[NEIGHBOURS][:] = torch.from_numpy(neighbours)
+        state[OFFSETS][:] = torch.from_numpy(offsets)
         if self.words:
             # These stay fixed, so rounding now lets them be saved in half the space.
             state[WORD_TABLE][1:] = torch.from_numpy(words.table).half()
         return inventory, network
-
-    def grow(
-        self, inventory: Inventory, network: Tagger, *, labels: Sequence[str], characters: str
-    ) -> tuple[Inventory, Tagger]:
-        """Room for more labels and characters, in a network that still answers as before."""
-        larger = replace(
-            inventory,
-            labels=(*inventory.labels, *labels),
-            characters=inventory.characters + characters,
-            n_edges=inventory.n_edges + len(characters),
-        )
-        old, grown = network.state_dict(), self.build(larger)
-        new = grown.state_dict()
-        new["output.weight"].zero_()
-        new["output.bias"].fill_(_NEW_TAG_BIAS)
-        # A new character starts as a copy of the unknown one, joined only to itself.
-        new[CHARACTER_TABLE][:] = old[CHARACTER_TABLE][0].cpu()
-        added = torch.arange(1, len(characters) + 1)
-        new[_NEIGHBOURS][inventory.n_edges :] = len(inventory.characters) + added
-        new[_OFFSETS][len(old[_OFFSETS]) :] = inventory.n_edges + added
-        for name, tensor in old.items():
-            new[name][tuple(map(slice, tensor.shape))] = tensor.cpu()
-        return larger, grown
 
     def _bigrams(self, lines: Sequence[str]) -> np.ndarray:
         if self.bigrams is None:

@@ -29,6 +29,10 @@ class Passages(NamedTuple):
             np.concatenate([piece for row in annotations for piece in (row, gap)]),
         )
 
+    @classmethod
+    def filled(cls, texts: Sequence[str], annotation: int) -> "Passages":
+        return cls.join(texts, [np.full(len(text), annotation, np.uint8) for text in texts])
+
     def padded_batches(self, budget: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Positions in `text` and a mask, both (batch, time), of at most `budget` cells."""
         order = np.argsort(-self.lengths, kind="stable")

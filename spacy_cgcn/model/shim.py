@@ -1,25 +1,25 @@
 """The border between thinc and the torch network."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
+from spacy.tokens import Doc
 from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device
+from torch import Tensor
 
-from ..errors import InputError
-from ..training.optimizer import FusedAdam, is_adam
-from ..training.segmented import SegmentedText
-from ..training.soft_targets import Lessons
+from ..chinese.alphabet import fold
 from . import storage
 from .blueprint import Blueprint
 from .features.inventory import Inventory
-from .nn.adversarial import ENTITIES, WORDS, AdversarialTagger
 from .nn.tagger import Tagger
+from .nn.tags import UNRESTRICTED
 from .passages import Entities, Passages
 from .predictor import Predictor, padded
+
+# From a batch's features, mask and annotations, and the dropout rate, to its summed loss
+Loss = Callable[[dict[str, Tensor], Tensor, Tensor, float], Tensor]
 
 
 class TaggerShim(PyTorchShim):
@@ -29,11 +29,7 @@ class TaggerShim(PyTorchShim):
         super().__init__(None)
         self.blueprint = blueprint
         self.inventory: Inventory
-        # Training text, so never saved
-        self.segmented: SegmentedText | None = None
-        self.taught: tuple[Lessons, Iterator[Passages]] | None = None
-        self._adam: FusedAdam | None = None
-        self._predictor: Predictor | None = None  # Dropped whenever the weights change
+        self._predictor: Predictor | None = None
 
     @property
     def is_ready(self) -> bool:
@@ -49,125 +45,48 @@ class TaggerShim(PyTorchShim):
 
     def install(self, inventory: Inventory, network: Tagger) -> None:
         device = self.device if self.is_ready else get_torch_default_device()
-        self.inventory, self._model, self._adam = inventory, network.to(device), None
+        self.inventory, self._model = inventory, network.to(device)
+        self.weights_changed()
+
+    def weights_changed(self) -> None:
+        """Prediction keeps tables derived from the weights; whoever changes those calls this."""
         self._predictor = None
-
-    def grow(self, *, labels: Sequence[str] = (), characters: str = "") -> None:
-        if labels and self.taught:
-            raise InputError(f"the lessons lack the label {labels[0]}; train their teachers on it")
-        if labels or characters:
-            grown = self.blueprint.grow(
-                self.inventory, self.network, labels=labels, characters=characters
-            )
-            self.install(*grown)
-
-    def learn_characters(self, folded: str) -> None:
-        if self.is_ready:
-            self.grow(characters=self.inventory.new_characters(folded))
 
     def round_to_half(self) -> None:
         """Drop precision that makes no difference, so that the weights save in half the space."""
         self.network.half().float()
-        self._predictor = None
+        self.weights_changed()
 
     def find_entities(self, passages: Passages) -> Entities:
         predictor = self._predictor = self._predictor or Predictor(self.network)
         return predictor(self.inventory.encode(passages.text, self.network.reads), passages)
 
-    def score_tags(self, passages: Passages) -> np.ndarray:
-        """What the CRF is given: (characters, tags), with zeros at the line breaks."""
-        scores = np.zeros((len(passages.text), self.network.crf.num_tags), np.float32)
-        for positions, emissions, mask in self._emissions(passages):
-            scores[positions[mask.cpu().numpy()]] = emissions[mask].cpu().numpy()
-        return scores
-
-    @torch.no_grad()
-    def doubt(self, passages: Passages) -> np.ndarray:
-        """The negative log-probability of each passage's best path: (passages,)."""
-        doubts = np.zeros(len(passages.starts))
-        for positions, emissions, mask in self._emissions(passages):
-            rows = passages.starts.searchsorted(positions[:, 0])
-            doubts[rows] = self.network.crf.uncertainty(emissions, mask).cpu().numpy()
-        return doubts
-
-    @torch.no_grad()
-    def _emissions(
+    def batches(
         self, passages: Passages
-    ) -> Iterator[tuple[np.ndarray, torch.Tensor, torch.Tensor]]:
-        """Batches of positions (batch, time), scores (batch, time, tags) and mask (batch, time)."""
-        network = self.network.eval()
-        features = self.inventory.encode(passages.text, network.reads)
-        for positions, ids, mask, _ in padded(features, passages, network):
-            yield positions, network(ids, mask), mask
+    ) -> Iterator[tuple[np.ndarray, dict[str, Tensor], Tensor, Tensor]]:
+        """Positions in the text, then tensors of features, mask and annotations: (batch, time)."""
+        features = self.inventory.encode(passages.text, self.network.reads)
+        return padded(features, passages, self.network)
 
-    def accumulate_gradient(self, passages: Passages, dropout: float) -> float:
-        """Backpropagate the mean loss per passage, and return the summed loss."""
-        network = self.network.train()
-        if self.taught:
-            lessons, batches = self.taught
-            self._backpropagate(partial(self._lesson_loss, lessons), next(batches), dropout)
-        if self.segmented is None:
-            return self._backpropagate(network.loss, passages, dropout)
-        assert isinstance(network, AdversarialTagger)
-        words = self.segmented.sample(passages, self.blueprint.segmentation_ratio)
-        self._backpropagate(partial(network.task_loss, task=WORDS), words, dropout)
-        return self._backpropagate(partial(network.task_loss, task=ENTITIES), passages, dropout)
-
-    def _lesson_loss(
-        self,
-        lessons: Lessons,
-        features: dict[str, torch.Tensor],
-        mask: torch.Tensor,
-        rows: torch.Tensor,
-        dropout: float,
-    ) -> torch.Tensor:
-        emissions = self.network(features, mask, dropout)
-        scores = lessons.scores[rows.cpu()].to(emissions)
-        return self.network.crf.divergence(emissions, mask, lessons.crf.to(mask.device), scores)
-
-    def _backpropagate(
-        self, get_loss: Callable[..., torch.Tensor], passages: Passages, dropout: float
-    ) -> float:
-        features, total = self.inventory.encode(passages.text, self.network.reads), 0.0
-        for _, ids, mask, gold in padded(features, passages, self.network):
-            loss = get_loss(ids, mask, gold, dropout)
+    def backpropagate(self, get_loss: Loss, passages: Passages, dropout: float) -> float:
+        """Add the gradient of the mean loss per passage, and return the summed loss."""
+        self.network.train()
+        total = 0.0
+        for _, features, mask, annotations in self.batches(passages):
+            loss = get_loss(features, mask, annotations, dropout)
             (loss / len(passages.starts)).backward()
             total += loss.item()
+        self.weights_changed()  # The predictor must put the network back into evaluation mode.
         return total
 
     def to_device(self, device_type: str, device_id: int) -> None:
         if self.is_ready:
             super().to_device(device_type, device_id)
-            self._adam = self._predictor = None
+            self.weights_changed()
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        self._predictor = None
-        if not is_adam(optimizer):
-            if any(group.rate != 1 for group in self.network.weight_groups()):
-                raise InputError("only Adam.v1 gives a transformer its own learning rate; use it")
-            super().finish_update(optimizer)
-            return
-        self.adam_for(optimizer).step()
-
-    def adam_for(self, optimizer: Optimizer) -> FusedAdam:
-        if self._adam is None or self._adam.settings is not optimizer:
-            self._adam = FusedAdam(self.network, optimizer)
-        if optimizer.averages is not None:
-            # spaCy asks for averaged weights only if the optimizer seems to hold some.
-            optimizer.averages[self.id, "averaged"] = np.zeros(0, np.float32)  # type: ignore[assignment]
-        return self._adam
-
-    @contextmanager
-    def use_params(self, params: dict) -> Iterator[None]:
-        if self._adam is None or (self.id, "averaged") not in params:
-            yield
-            return
-        self._predictor = None
-        try:
-            with self._adam.averaged():
-                yield
-        finally:
-            self._predictor = None
+        super().finish_update(optimizer)
+        self.weights_changed()
 
     def to_bytes(self) -> bytes:
         return storage.pack(self.inventory, self.network.state_dict()) if self.is_ready else b""
@@ -194,16 +113,34 @@ def wrap(name: str, blueprint: Blueprint) -> Model:
     return Model(name, _forward, shims=[TaggerShim(blueprint)], attrs={"dropout_rate": 0.0})
 
 
-def _forward(model: Model, passages: Passages, is_train: bool) -> tuple[Any, Callable]:
+def tagger_shim(model: Model) -> TaggerShim:
+    shim = next(iter(model.shims), None)
+    if not isinstance(shim, TaggerShim):
+        raise ValueError(
+            f"cgcn_ner cannot use the model {model.name!r}; give it spacy_cgcn.CGCNSAN.v1 or "
+            "spacy_cgcn.Adversarial.v1"
+        )
+    return shim
+
+
+def _forward(
+    model: Model, inputs: Passages | Sequence[Doc], is_train: bool
+) -> tuple[Any, Callable]:
     """Prediction gives `Entities`. Training gives the loss, whose gradient is then in place.
 
     The CRF's loss belongs to the network, so there is nothing left for the callback to do.
     """
-    shim = model.shims[0]
-    assert isinstance(shim, TaggerShim)
-    if is_train:
-        return shim.accumulate_gradient(passages, model.attrs["dropout_rate"]), _no_backprop
-    return shim.find_entities(passages), _no_backprop
+    shim = tagger_shim(model)
+    if isinstance(inputs, Passages):
+        if is_train:
+            loss = shim.backpropagate(shim.network.loss, inputs, model.attrs["dropout_rate"])
+            return loss, _no_backprop
+        return shim.find_entities(inputs), _no_backprop
+    # `spacy debug model` hands the bare model documents.
+    lines = [line for doc in inputs for line in fold(doc.text).split("\n") if line]
+    if not lines:
+        return Entities.none(), _no_backprop
+    return shim.find_entities(Passages.filled(lines, UNRESTRICTED)), _no_backprop
 
 
 def _no_backprop(gradient: Any) -> None:

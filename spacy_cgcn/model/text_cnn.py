@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
-import safetensors.torch
 import torch
 from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..training.optimizer import FusedAdam, is_adam
+from ..errors import InputError
+from . import tensor_files
+from .adam import FusedAdam, is_adam
 from .features.text_words import WordEncoder
 from .features.vectors import Vectors, read_vectors
 from .nn.text_cnn import Pooling, TextCNN
@@ -44,9 +45,10 @@ class TextShim(PyTorchShim):
         if not is_adam(optimizer):
             super().finish_update(optimizer)
             return
+        weights = list(self._model.parameters())
         if self._adam is None or self._adam.settings is not optimizer:
-            self._adam = FusedAdam(self._model, optimizer)
-        self._adam.step()
+            self._adam = FusedAdam([{"params": weights, "rate": 1.0}], optimizer)
+        self._adam.step(weights)
 
     def round_to_half(self) -> None:
         """Halve the saved size of the learned weights."""
@@ -56,22 +58,27 @@ class TextShim(PyTorchShim):
     def to_bytes(self) -> bytes:
         if self._model is None:
             return b""
-        state = {name: tensor.cpu() for name, tensor in self._model.state_dict().items()}
-        for name, weight in state.items():
-            if weight.is_floating_point() and torch.equal(weight.half().float(), weight):
-                state[name] = weight.half()
         words = "".join(f"{word}\n" for word in self.encoder.words).encode()
-        state["words"] = torch.tensor(np.frombuffer(words, np.uint8))
-        return safetensors.torch.save(state)
+        spelled = torch.tensor(np.frombuffer(words, np.uint8))
+        return tensor_files.dump({**self._model.state_dict(), "words": spelled})
 
     def from_bytes(self, data: bytes) -> "TextShim":
-        if data:
-            state = safetensors.torch.load(data)
-            words = state.pop("words").numpy().tobytes().decode().split("\n")[:-1]
-            with torch.random.fork_rng(devices=[]):  # Loading must not move the user's seed.
-                self.start(words, state["table"].float(), len(state["output.bias"]))
-            self._model.load_state_dict(state)
+        try:
+            if data:
+                self._load(tensor_files.parse(data, is_dense=lambda name: name.endswith(".weight")))
+        except (ValueError, KeyError, RuntimeError) as error:
+            reason = " ".join(str(error).split())[:200]
+            problem = f"the text CNN is damaged, or not the one in config.cfg ({reason})"
+            raise InputError(f"{problem}; copy or train it again") from error
         return self
+
+    def _load(self, state: dict[str, torch.Tensor]) -> None:
+        words = state.pop("words").numpy().tobytes().decode().split("\n")[:-1]
+        if len(words) + 1 != len(state["table"]) or (words and not state["table"].any()):
+            raise ValueError("the words do not match their vectors")
+        with torch.random.fork_rng(devices=[]):  # Loading must not move the user's seed.
+            self.start(words, state["table"].float(), len(state["output.bias"]))
+        self._model.load_state_dict(state)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"sizes": self.sizes, "weights": self.to_bytes()}

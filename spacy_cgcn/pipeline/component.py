@@ -12,21 +12,22 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, set_dropout_rate
+from thinc.api import Model, Optimizer
 
 from ..errors import InputError
-from ..io.output import staged
+from ..io.output import staged_together
 from ..model.passages import Entities
-from ..model.shim import TaggerShim
-from ..training.batching import lesson_batches
-from ..training.second_task import read_segmented
-from ..training.soft_targets import Lessons
-from . import brackets, gold, saving, seeds
+from ..model.shim import TaggerShim, tagger_shim
+from ..training.sentences import Sentence
+from ..training.trainer import Trainer
+from . import brackets, gold, saving, starting
 from .docs import DocBatch, register_confidence
 from .scoring import score_entities
+from .values import register_values
 from .windows import tag_in_windows
 
 _TOKENS_AT_ONCE = 100_000
+_SETTINGS = ("threshold", "spans_key", "entity_swap", "pair_brackets")
 
 
 class EntityTagger(TrainablePipe):
@@ -42,19 +43,22 @@ class EntityTagger(TrainablePipe):
         spans_key: str | None = None,
         entity_swap: float = 0.0,
         pair_brackets: bool = False,
+        scorer: Callable | None = score_entities,
     ) -> None:
-        for setting, value in (("threshold", threshold), ("entity_swap", entity_swap)):
-            if not 0 <= value <= 1:
-                raise InputError(f"{setting} is {value}; give a number from 0 to 1")
         super().__init__(vocab, model, name, labels=[])
         self.threshold, self.spans_key, self.entity_swap = threshold, spans_key, entity_swap
-        self.pair_brackets = pair_brackets
-        self._swap_names = gold.NameSwapper()
+        self.pair_brackets, self.scorer = pair_brackets, scorer
+        self._check_settings()
+        self._configured = {setting: getattr(self, setting) for setting in _SETTINGS}
+        self.trainer = Trainer(self.shim)
+        self._rehearsal_model: Model | None = None  # `nlp.resume_training` puts a copy here.
         register_confidence()
+        register_values()
 
     @property
     def shim(self) -> TaggerShim:
-        return self.model.shims[0]
+        """The way to the torch `network` and its `inventory` of labels, characters and words."""
+        return tagger_shim(self.model)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -71,7 +75,7 @@ class EntityTagger(TrainablePipe):
         if label in self.labels:
             return 0
         if self.shim.is_ready:
-            self.shim.grow(labels=[label])
+            self.trainer.grow(labels=[label])
         self.cfg["labels"].append(label)
         self.vocab.strings.add(label)
         return 1
@@ -107,17 +111,13 @@ class EntityTagger(TrainablePipe):
         *,
         nlp: Language | None = None,
         labels: list[str] | None = None,
+        network: str | Path | None = None,
         char_vectors: str | Path | None = None,
         word_vectors: str | Path | None = None,
         segmentation: str | Path | None = None,
         lessons: str | Path | None = None,
     ) -> None:
-        """Build a new network for these examples.
-
-        Vectors come from a Word2vec file, from the built-in pipeline ("builtin"), or by default
-        from Word2vec on the examples' text. `segmentation` is the file for a model's second task,
-        and `lessons` that of teachers' scores; each update then takes a batch of it too.
-        """
+        """Build a network for these examples; docs/configuration.md explains the settings."""
         validate_get_examples(get_examples, "EntityTagger.initialize")
         lines, unaligned = [], []
         found: set[str] = set()
@@ -127,27 +127,17 @@ class EntityTagger(TrainablePipe):
                 lines.append("".join(run.text for run in sentence))
                 found.update(run.label for run in sentence if run.label)
         _report_unaligned(unaligned)
-        self.cfg["labels"] = list(dict.fromkeys([*self.labels, *(labels or ()), *sorted(found)]))
-        blueprint = self.shim.blueprint
-        characters = seeds.character_vectors(char_vectors)
-        words = None
-        if blueprint.words:
-            words = seeds.word_vectors(word_vectors, limit=blueprint.words.limit)
-        segmented = read_segmented(segmentation) if blueprint.segmentation_ratio else None
-        self.shim.segmented = segmented
-        lines += segmented.texts if segmented else []
-        self.shim.taught = None
-        if lessons:
-            taught = Lessons.load(Path(lessons))
-            if taught.labels != self.labels:
-                theirs = ", ".join(taught.labels)
-                remedy = "train the teachers on this corpus"
-                raise InputError(
-                    f"its labels are not the tagger's, but {theirs}; {remedy}", lessons
-                )
-            self.shim.taught = taught, lesson_batches(taught)
-            lines += taught.text.split("\n")[:-1]
-        self.shim.install(*blueprint.start(lines, self.labels, characters, words))
+        self.trainer = starting.start(
+            self.shim,
+            lines,
+            list(dict.fromkeys([*self.labels, *(labels or ()), *sorted(found)])),
+            network=network,
+            char_vectors=char_vectors,
+            word_vectors=word_vectors,
+            segmentation=segmentation,
+            lessons=lessons,
+        )
+        self.cfg["labels"], self._rehearsal_model = list(self.shim.inventory.labels), None
 
     def update(
         self,
@@ -162,19 +152,44 @@ class EntityTagger(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
         validate_examples(examples, "EntityTagger.update")
-        sentences = self.prepare_for(examples)
-        if not sentences:
-            return losses
-        if self.entity_swap:
-            sentences = [self._swap_names(sentence, self.entity_swap) for sentence in sentences]
-        set_dropout_rate(self.model, drop)
-        loss, _ = self.model.begin_update(gold.to_passages(sentences, self.labels))
-        losses[self.name] += loss
-        if sgd not in (None, False):
-            self.finish_update(sgd)
+        if sentences := self.prepare_for(examples):
+            loss = self.trainer.learn(sentences, dropout=drop, entity_swap=self.entity_swap)
+            losses[self.name] += loss
+            if sgd not in (None, False):
+                self.finish_update(sgd)
         return losses
 
-    def prepare_for(self, examples: Sequence[Example]) -> list[gold.Sentence]:
+    def rehearse(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Keep the answers on these texts near those at the time of `nlp.resume_training()`."""
+        if self._rehearsal_model is None:
+            raise ValueError("cgcn_ner has nothing to rehearse: call nlp.resume_training() first")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, "EntityTagger.rehearse")
+        if texts := [text for eg in examples for text in gold.unlabelled_passages(eg.predicted)]:
+            earlier = tagger_shim(self._rehearsal_model)
+            losses[self.name] += self.trainer.rehearse(earlier, texts, dropout=drop)
+            if sgd not in (None, False):
+                self.finish_update(self.trainer.settings_behind(sgd))
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        self.trainer.step(sgd)
+
+    def use_params(self, params: dict) -> Iterator[None]:
+        # A bare generator, as `nlp.use_params` expects.
+        with self.trainer.averaged(params):
+            yield
+
+    def prepare_for(self, examples: Sequence[Example]) -> list[Sentence]:
         """Read the examples' sentences, and grow the model to hold what is new in them."""
         sentences = [
             sentence
@@ -184,7 +199,8 @@ class EntityTagger(TrainablePipe):
         runs = [run for sentence in sentences for run in sentence]
         for label in sorted({run.label for run in runs if run.label}):
             self.add_label(label)
-        self.shim.learn_characters("".join(run.text for run in runs))
+        if self.shim.is_ready:
+            self.trainer.grow(text="".join(run.text for run in runs))
         return sentences
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -193,27 +209,51 @@ class EntityTagger(TrainablePipe):
         _report_unaligned(
             [text for eg in examples for text in gold.unaligned_spans(eg, self.spans_key)]
         )
-        return score_entities(examples, self.spans_key)
+        if self.scorer is None:
+            return {}
+        return self.scorer(
+            examples, **{"labels": self.labels, "spans_key": self.spans_key} | kwargs
+        )
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(saving.dump(self.shim, self.labels))
+        return srsly.msgpack_dumps(self._dump(exclude))
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "EntityTagger":
-        self.cfg["labels"] = saving.restore(
-            self.shim, lambda name: srsly.msgpack_loads(bytes_data)[name], "the given bytes"
+        self._restore(
+            lambda name: srsly.msgpack_loads(bytes_data)[name], "the given bytes", exclude
         )
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        for name, data in saving.dump(self.shim, self.labels).items():
-            with staged(Path(path) / name) as draft:
+        files = self._dump(exclude)
+        with staged_together([Path(path) / name for name in files]) as drafts:
+            for draft, data in zip(drafts, files.values(), strict=True):
                 draft.write_bytes(data)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EntityTagger":
-        self.cfg["labels"] = saving.restore(
-            self.shim, lambda name: (Path(path) / name).read_bytes(), path
-        )
+        self._restore(lambda name: (Path(path) / name).read_bytes(), path, exclude)
         return self
+
+    def _dump(self, exclude: Iterable[str]) -> dict[str, bytes]:
+        self._check_settings()
+        values = {name: (old, getattr(self, name)) for name, old in self._configured.items()}
+        changes = {name: (old, new) for name, (old, new) in values.items() if new != old}
+        return saving.dump(self.shim, saving.Saved(self.labels, changes), list(exclude))
+
+    def _restore(
+        self, read: Callable[[str], bytes], source: str | Path, exclude: Iterable[str]
+    ) -> None:
+        self.cfg["labels"], changes = saving.restore(self.shim, read, source, list(exclude))
+        with saving.refusing_damage(source):
+            for name, (old, new) in changes.items():
+                if self._configured[name] == old:  # Otherwise the config is the later word.
+                    setattr(self, name, new)
+            self._check_settings()
+
+    def _check_settings(self) -> None:
+        for name in ("threshold", "entity_swap"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise InputError(f"{name} is {getattr(self, name)}; give a number from 0 to 1")
 
 
 def find_tagger(nlp: Language) -> EntityTagger | None:

@@ -1,9 +1,11 @@
-"""Registers `cgcn_ner` with spaCy."""
+"""Registers `cgcn_ner`. spaCy imports this for every pipeline, so the rest waits for first use."""
+
+from collections.abc import Callable
 
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.util import registry
 from thinc.api import Model
-
-from .component import EntityTagger
 
 _DEFAULT_MODEL = {
     "@architectures": "spacy_cgcn.CGCNSAN.v1",
@@ -21,13 +23,14 @@ _DEFAULT_MODEL = {
 
 @Language.factory(
     "cgcn_ner",
-    assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.confidence"],
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.confidence", "span._.value"],
     default_config={
         "model": _DEFAULT_MODEL,
         "threshold": 0.0,
         "spans_key": None,
         "entity_swap": 0.0,
         "pair_brackets": False,
+        "scorer": {"@scorers": "spacy_cgcn.entity_scorer.v1"},
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
@@ -39,7 +42,10 @@ def make_cgcn_ner(
     spans_key: str | None,
     entity_swap: float,
     pair_brackets: bool,
-) -> EntityTagger:
+    scorer: Callable | None,
+) -> TrainablePipe:
+    from .component import EntityTagger
+
     return EntityTagger(
         nlp.vocab,
         model,
@@ -48,4 +54,12 @@ def make_cgcn_ner(
         spans_key=spans_key,
         entity_swap=entity_swap,
         pair_brackets=pair_brackets,
+        scorer=scorer,
     )
+
+
+@registry.scorers("spacy_cgcn.entity_scorer.v1")
+def make_entity_scorer() -> Callable:
+    from .scoring import score_entities
+
+    return score_entities

@@ -1,9 +1,6 @@
 """Training examples as labelled runs of characters."""
 
-import random
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from spacy.attrs import ENT_IOB, IDX
@@ -12,21 +9,9 @@ from spacy.training import Example
 
 from ..chinese.alphabet import fold
 from ..errors import InputError
-from ..model.nn import tags
-from ..model.passages import Passages
+from ..training.sentences import Run, Sentence
 from .docs import IOB_MISSING
 from .windows import WINDOW, sentences
-
-
-class Run(NamedTuple):
-    """Folded text that is one entity, or outside any, or not annotated."""
-
-    text: str
-    label: str | None = None
-    known: bool = True
-
-
-Sentence = list[Run]
 
 
 def gold_spans(reference: Doc, spans_key: str | None) -> Sequence[Span]:
@@ -67,6 +52,16 @@ def read_sentences(reference: Doc, spans_key: str | None) -> Iterator[Sentence]:
     yield from _trimmed(sentence)
 
 
+def unlabelled_passages(doc: Doc) -> list[str]:
+    """The folded sentences of `doc`, cut to the length of a window."""
+    folded = fold(doc.text)
+    return [
+        folded[first : min(first + WINDOW, end)]
+        for start, end in sentences(folded)
+        for first in range(start, end, WINDOW)
+    ]
+
+
 def _stretches(
     reference: Doc, folded: str, spans_key: str | None
 ) -> Iterator[tuple[int, int, str | None, bool]]:
@@ -97,36 +92,3 @@ def _trimmed(runs: Sentence) -> Iterator[Sentence]:
         runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip())
     if any(run.known and run.text.strip() for run in runs):
         yield [run for run in runs if run.text]
-
-
-def to_passages(batch: Sequence[Sentence], labels: Sequence[str]) -> Passages:
-    numbers = {label: number for number, label in enumerate(labels)}
-    return Passages.join(
-        ["".join(run.text for run in sentence) for sentence in batch],
-        [np.array([tag for run in sentence for tag in _tags(run, numbers)]) for sentence in batch],
-    )
-
-
-def _tags(run: Run, numbers: dict[str, int]) -> list[int]:
-    size = len(run.text)
-    if run.label is None:
-        return [tags.OUTSIDE if run.known else tags.UNKNOWN] * size
-    return tags.entity_tags(numbers[run.label], size)
-
-
-class NameSwapper:
-    """Replaces entities by others of their type, so that the model learns from context too."""
-
-    def __init__(self) -> None:
-        self._names: dict[str, list[Run]] = defaultdict(list)
-        self._seen: set[Run] = set()
-
-    def __call__(self, sentence: Sentence, rate: float) -> Sentence:
-        for run in sentence:
-            if run.label and run not in self._seen:
-                self._seen.add(run)
-                self._names[run.label].append(run)
-        return [
-            random.choice(self._names[run.label]) if run.label and random.random() < rate else run
-            for run in sentence
-        ]

@@ -11,7 +11,9 @@ from spacy.training import Example
 from .gold import gold_spans
 
 
-def score_entities(examples: Iterable[Example], spans_key: str | None) -> dict[str, Any]:
+def score_entities(
+    examples: Iterable[Example], *, spans_key: str | None = None, **kwargs: Any
+) -> dict[str, Any]:
     """Scored by offsets, so tokens need no aligning. Unannotated text counts neither way."""
     by_label: dict[str, PRFScore] = defaultdict(PRFScore)
     for example in examples:

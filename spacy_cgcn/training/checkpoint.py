@@ -1,5 +1,6 @@
 """What a training run needs to go on from where it was. None of it is pickled."""
 
+import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,7 @@ from thinc.api import Optimizer
 
 from ..errors import InputError
 from ..io.output import staged
-from ..pipeline.component import EntityTagger
-from .optimizer import FusedAdam, is_adam
+from .trainer import Trainer
 
 _PROGRESS = "progress.json"
 _RANDOM = "random.safetensors"
@@ -22,46 +22,55 @@ _RANDOM = "random.safetensors"
 @dataclass
 class Progress:
     steps: int = 0
-    # What spaCy's loop said of each evaluation: its step, score, other_scores and losses
+    # What the logger was told of each evaluation: its epoch, step, score, other_scores and losses
     evaluations: list[dict[str, Any]] = field(default_factory=list)
     losses: dict[str, float] = field(default_factory=dict)  # Summed since the last evaluation
+    words: int = 0
 
 
-def save(folder: Path, progress: Progress, nlp: Language, optimizer: Optimizer) -> None:
-    with staged(folder) as draft:
+def save(folder: Path, progress: Progress, nlp: Language) -> None:
+    """Into a new subfolder, which appears in one rename, so a kill leaves a whole checkpoint."""
+    earlier = _saved(folder)
+    with staged(folder / str(progress.steps)) as draft:
         draft.mkdir()
         nlp.to_disk(draft / "pipeline")
-        for name, adam in _adams(nlp, optimizer).items():
-            safetensors.torch.save_file(adam.state(), draft / name)
+        for name, trainer in _trainers(nlp).items():
+            safetensors.torch.save_file(trainer.state(), draft / name)
         safetensors.torch.save_file({"cpu": torch.get_rng_state()}, draft / _RANDOM)
         srsly.write_json(draft / _PROGRESS, asdict(progress))
+    for outdated in earlier:
+        shutil.rmtree(outdated)
 
 
-def read_progress(folder: Path) -> Progress:
+def restore(folder: Path, nlp: Language, optimizer: Optimizer, frozen: list[str]) -> Progress:
+    """Put `nlp` back to the last checkpoint in `folder`, if there is one."""
+    if not (saved := _saved(folder)):
+        return Progress()
+    last = saved[-1]
     try:
-        return Progress(**srsly.read_json(folder / _PROGRESS)) if folder.exists() else Progress()
-    except (ValueError, TypeError) as error:
-        raise _damaged(folder) from error
+        progress = Progress(**srsly.read_json(last / _PROGRESS))
+        nlp.from_disk(last / "pipeline")
+        with nlp.select_pipes(disable=frozen):
+            for name, trainer in _trainers(nlp).items():
+                trainer.restore(safetensors.torch.load((last / name).read_bytes()), optimizer)
+        torch.set_rng_state(safetensors.torch.load((last / _RANDOM).read_bytes())["cpu"])
+        for _ in range(progress.steps):
+            optimizer.step_schedules()
+    except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
+        remedy = "delete it to train from the start"
+        raise InputError(f"this checkpoint is damaged; {remedy}", folder) from error
+    return progress
 
 
-def restore(folder: Path, nlp: Language, optimizer: Optimizer) -> None:
-    try:
-        nlp.from_disk(folder / "pipeline")
-        for name, adam in _adams(nlp, optimizer).items():
-            adam.restore(safetensors.torch.load((folder / name).read_bytes()))
-        torch.set_rng_state(safetensors.torch.load((folder / _RANDOM).read_bytes())["cpu"])
-    except (OSError, ValueError, safetensors.SafetensorError) as error:
-        raise _damaged(folder) from error
+def _saved(folder: Path) -> list[Path]:
+    steps = (path for path in folder.glob("*") if path.name.isdecimal())
+    return sorted(steps, key=lambda path: int(path.name))
 
 
-def _adams(nlp: Language, optimizer: Optimizer) -> dict[str, FusedAdam]:
+def _trainers(nlp: Language) -> dict[str, Trainer]:
     """Each tagger's, by the name of its file. Other components start their moments afresh."""
     return {
-        f"{name}.adam.safetensors": pipe.shim.adam_for(optimizer)
+        f"{name}.trainer.safetensors": trainer
         for name, pipe in nlp.pipeline
-        if isinstance(pipe, EntityTagger) and is_adam(optimizer)
+        if isinstance(trainer := getattr(pipe, "trainer", None), Trainer)
     }
-
-
-def _damaged(folder: Path) -> InputError:
-    return InputError("this checkpoint is damaged; delete it to train from the start", folder)

@@ -1,6 +1,6 @@
-"""Thinc's Adam settings, carried out by torch's fused Adam, which is several times faster."""
+"""What moves a tagger's weights: fused Adam, SOAP where asked for, and moving averages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,91 +8,71 @@ import torch
 from thinc.api import Optimizer
 from torch import Tensor, nn
 
+from ..model.adam import FusedAdam
+from ..model.growing import enlarged
 from ..model.nn.tagger import Tagger
-from ..model.nn.text_cnn import TextCNN
 from .soap import Soap, SoapSettings, matrices_of, tables_of
 
 _AVERAGE_DECAY = 0.998
-_SOAP = "soap."
+_MOMENTS = ("exp_avg", "exp_avg_sq")
 
 
-def is_adam(settings: Optimizer) -> bool:
-    return not settings.use_radam and settings.b1 > 0 and settings.b2 > 0
+class TaggerOptimizer:
+    """With `SoapSettings`, SOAP moves the layers' matrices that have no rate of their own."""
 
-
-class FusedAdam:
-    """Follows the schedules of `settings`. Unlike thinc, it clips the gradient as a whole.
-
-    With `SoapSettings`, SOAP moves the layers' matrices, unless they have a rate of their own.
-    """
-
-    def __init__(self, network: Tagger | TextCNN, settings: Optimizer) -> None:
-        self.settings = settings
-        groups = network.weight_groups()
-        self._weights = [weight for group in groups for weight in group.weights]
-        adam_groups: list[dict[str, Any]] = [
-            {"params": weights, "rate": rate} for weights, rate in groups
+    def __init__(self, network: Tagger, settings: Optimizer) -> None:
+        self.network, self.settings = network, settings
+        self.device = network.output.weight.device
+        names = {weight: name for name, weight in network.named_parameters()}
+        groups: list[dict[str, Any]] = [
+            {"params": weights, "rate": rate} for weights, rate in network.weight_groups()
         ]
+        self._weights = {names[weight]: weight for group in groups for weight in group["params"]}
         self._soap = None
         if isinstance(settings, SoapSettings):
-            self._soap = Soap(_take(adam_groups, matrices_of(network)), settings)
-            tables = _take(adam_groups, tables_of(network))
-            own = {"rate": settings.table_rate, "L2": settings.table_L2}
-            adam_groups.append({"params": tables, **own})
-        adam = torch.optim.AdamW if settings.L2_is_weight_decay else torch.optim.Adam
-        self._adam = adam(adam_groups, fused=True)
+            matrices = _take(groups, matrices_of(network))
+            self._soap = Soap({names[matrix]: matrix for matrix in matrices}, settings)
+            tables = _take(groups, tables_of(network))
+            groups.append({"params": tables, "rate": settings.table_rate, "L2": settings.table_L2})
+        self._adam = FusedAdam(groups, settings)
         self._steps = 0
-        self._averages = None
+        self._averages: dict[str, Tensor] = {}
         if settings.averages is not None:
-            self._averages = [weight.detach().clone() for weight in self._weights]
+            self._averages = {name: w.detach().clone() for name, w in self._weights.items()}
 
     @torch.no_grad()
     def step(self) -> None:
-        settings = self.settings
-        for group in self._adam.param_groups:
-            group.update(
-                lr=settings.learn_rate * group["rate"],
-                betas=(settings.b1, settings.b2),
-                eps=settings.eps,
-                weight_decay=group.get("L2", settings.L2),
-            )
-        if settings.grad_clip:
-            nn.utils.clip_grad_norm_(self._weights, settings.grad_clip)
-        self._adam.step()
-        self._adam.zero_grad()
+        self._adam.step(list(self._weights.values()))
         if self._soap:
             self._soap.step()
         self._steps += 1
-        if self._averages is not None:
-            decay = min(_AVERAGE_DECAY, self._steps / (self._steps + 10))
-            for average, weight in zip(self._averages, self._weights, strict=True):
-                average.lerp_(weight, 1 - decay)
+        decay = min(_AVERAGE_DECAY, self._steps / (self._steps + 10))
+        for name, average in self._averages.items():
+            average.lerp_(self._weights[name], 1 - decay)
 
     def state(self) -> dict[str, Tensor]:
-        """Moments, averages and step counts, keyed as "<weight's number>.<name>"."""
-        state = {"0.steps_averaged": torch.tensor(self._steps)}
-        for number, moments in self._adam.state_dict()["state"].items():
-            state |= {f"{number}.{name}": tensor for name, tensor in moments.items()}
-        if self._soap:
-            state |= {_SOAP + key: tensor for key, tensor in self._soap.state().items()}
-        return state | {f"{number}.average": row for number, row in enumerate(self._averages or [])}
+        """Moments, averages and step counts, keyed as "<weight's name>/<what>"."""
+        state = {"steps": torch.tensor(self._steps)}
+        for name, weight in self._weights.items():
+            moments = self._adam.torch.state.get(weight, {})
+            state |= {f"{name}/{key}": tensor for key, tensor in moments.items()}
+        state |= {f"{name}/average": average for name, average in self._averages.items()}
+        return state | (self._soap.state() if self._soap else {})
 
-    def restore(self, state: dict[str, Tensor]) -> None:
-        moments: dict[int, dict[str, Tensor]] = {}
-        soap_state = {}
-        for key, tensor in state.items():
-            number, name = key.split(".", 1)
-            if key.startswith(_SOAP):
-                soap_state[name] = tensor
-            elif name == "steps_averaged":
-                self._steps = int(tensor)
-            elif name != "average":
-                moments.setdefault(int(number), {})[name] = tensor
-            elif self._averages is not None:
-                self._averages[int(number)].copy_(tensor)
-        self._adam.load_state_dict(self._adam.state_dict() | {"state": moments})
+    def restore(self, state: Mapping[str, Tensor]) -> None:
+        """The state may be from before the network grew: new rows start with no momentum."""
+        self._steps = int(state["steps"])
+        for name, weight in self._weights.items():
+            if name in self._averages:
+                self._averages[name] = enlarged(state[f"{name}/average"], weight)
+            if f"{name}/step" in state:  # Otherwise it is SOAP's, or has had no gradient yet.
+                zeros = torch.zeros_like(weight)
+                self._adam.torch.state[weight] = {
+                    "step": state[f"{name}/step"].to(self.device, copy=True),
+                    **{key: enlarged(state[f"{name}/{key}"], zeros) for key in _MOMENTS},
+                }
         if self._soap:
-            self._soap.restore(soap_state)
+            self._soap.restore(state)
 
     @contextmanager
     def averaged(self) -> Iterator[None]:
@@ -104,7 +84,8 @@ class FusedAdam:
             self._swap()
 
     def _swap(self) -> None:
-        for average, weight in zip(self._averages or [], self._weights, strict=False):
+        for name, average in self._averages.items():
+            weight = self._weights[name]
             average.data, weight.data = weight.data, average.data
 
 

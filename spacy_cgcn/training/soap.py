@@ -1,5 +1,6 @@
 """SOAP (Vyas et al. 2024): Adam in the eigenbasis of each weight matrix's gradients."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import torch
@@ -7,11 +8,12 @@ from thinc.api import Optimizer, registry
 from thinc.optimizers import FloatOrSeq
 from torch import Tensor, nn
 
+from ..model.growing import enlarged
+
 _STEPS_PER_BASIS = 20
 # A basis for a longer side would cost more than the step that it improves.
 _LONGEST_SIDE = 1024
 _MOMENTS = ("exp_avg", "exp_avg_sq")
-_PER_SIDE = ("GG", "Q")
 
 
 class SoapSettings(Optimizer):
@@ -50,11 +52,11 @@ def matrices_of(network: nn.Module) -> set[Tensor]:
 class Soap:
     """pytorch-optimizer's, with its state as plain tensors, which save without a pickle."""
 
-    def __init__(self, matrices: list[nn.Parameter], settings: SoapSettings) -> None:
+    def __init__(self, matrices: Mapping[str, nn.Parameter], settings: SoapSettings) -> None:
         from pytorch_optimizer import SOAP  # Takes seconds, and only training needs it.
 
-        self._settings = settings
-        self._soap = SOAP(matrices, precondition_frequency=_STEPS_PER_BASIS)
+        self._matrices, self._settings = matrices, settings
+        self._soap = SOAP(list(matrices.values()), precondition_frequency=_STEPS_PER_BASIS)
         self._group: dict[str, Any] = self._soap.param_groups[0]
 
     def step(self) -> None:
@@ -67,21 +69,24 @@ class Soap:
             own["Q"] = [basis.contiguous() for basis in own["Q"]]
 
     def state(self) -> dict[str, Tensor]:
-        state = {"steps": torch.tensor(self._group.get("step", 0))}
-        for number, own in self._soap.state_dict()["state"].items():
-            state |= {f"{number}.{name}": own[name] for name in _MOMENTS}
-            for name in _PER_SIDE:
-                state |= {f"{number}.{name}{side}": own[name][side] for side in (0, 1)}
+        state = {"soap_steps": torch.tensor(self._group.get("step", 0))}
+        for name, matrix in self._matrices.items():
+            if own := self._soap.state.get(matrix):
+                state |= {f"{name}/{key}": own[key] for key in _MOMENTS}
+                for key in ("GG", "Q"):
+                    state |= {f"{name}/{key}{side}": own[key][side] for side in (0, 1)}
         return {key: tensor.contiguous() for key, tensor in state.items()}
 
-    def restore(self, state: dict[str, Tensor]) -> None:
-        self._group["step"] = int(state["steps"])
-        for number, matrix in enumerate(self._group["params"]):
-            if f"{number}.exp_avg" not in state:  # It has had no gradient yet.
+    def restore(self, state: Mapping[str, Tensor]) -> None:
+        """Where a matrix has grown, each new row is a direction of its own in the eigenbasis."""
+        self._group["step"] = int(state["soap_steps"])
+        for name, matrix in self._matrices.items():
+            if f"{name}/GG0" not in state:  # It has had no gradient yet.
                 continue
             own = self._soap.state[matrix]
             self._soap.init_pre_conditioner(matrix, own, _STEPS_PER_BASIS)
-            for name in _MOMENTS:
-                own[name] = state[f"{number}.{name}"].to(matrix)
-            for name in _PER_SIDE:
-                own[name] = [state[f"{number}.{name}{side}"].to(matrix) for side in (0, 1)]
+            for key in _MOMENTS:
+                own[key] = enlarged(state[f"{name}/{key}"], torch.zeros_like(matrix))
+            eyes = [torch.eye(size).to(matrix) for size in matrix.shape]
+            own["GG"] = [enlarged(state[f"{name}/GG{side}"], 0 * eyes[side]) for side in (0, 1)]
+            own["Q"] = [enlarged(state[f"{name}/Q{side}"], eyes[side]) for side in (0, 1)]

@@ -18,11 +18,13 @@ from ..model.shim import TaggerShim
 from ..pipeline.component import find_tagger
 from ..pipeline.loading import load_pipeline
 from ..pipeline.windows import WINDOW
-from ..training.soft_targets import Lessons
+from ..training.soft_targets import SoftTargets
+from ..training.teacher import score_tags, uncertainty
 from .datasets.prepare import LESSONS
 from .gathering import GATHERED
 
 _SCORES = "scores"
+_SHARD_FILES = "[0-9a-f]" * 16 + ".npy"
 _SENTENCES_PER_SHARD = 2000
 
 
@@ -40,12 +42,12 @@ class _Teacher:
     def score(self, shard: Passages) -> np.ndarray:
         if not (path := self.file_for(shard)).is_file():
             with staged(path) as draft:
-                np.save(draft, self.shim.score_tags(shard).astype(np.float16))
+                np.save(draft, score_tags(self.shim, shard).astype(np.float16))
         return np.load(path)
 
 
 def teach(folders: Sequence[Path], corpus: Path, characters: int = 0) -> None:
-    """Write the mean of the scores of the pipelines in `folders`, for tags and for moves.
+    """Write the mean of the scores of the pipelines in `folders`, for tags and transitions.
 
     Past `characters` of text, if that is not 0, it keeps what the last of them finds hardest.
     """
@@ -65,9 +67,9 @@ def teach(folders: Sequence[Path], corpus: Path, characters: int = 0) -> None:
         for shard in progress(shards, "Scoring", unit="shards")
     ]
     text, scores = "".join(shard.text for shard in shards), torch.from_numpy(np.concatenate(means))
-    Lessons(labels, text, scores, _mean_crf(teachers)).save(corpus / LESSONS)
+    SoftTargets(labels, text, scores, _mean_crf(teachers)).save(corpus / LESSONS)
     current = {teacher.file_for(shard) for teacher in teachers for shard in shards}
-    for outdated in set((corpus / _SCORES).glob("*.npy")) - current:
+    for outdated in set((corpus / _SCORES).glob(_SHARD_FILES)) - current:
         outdated.unlink()
     say(f"{corpus / LESSONS}: {len(text):,} characters, scored by {len(teachers)} teachers")
 
@@ -80,16 +82,17 @@ def _pieces(corpus: Path) -> list[str]:
 
 
 def _hardest(pieces: list[str], judge: TaggerShim, characters: int) -> list[str]:
-    """Those with the most doubt for their length, in their old order. Easy ones teach little."""
+    """The most uncertain for their length, in their old order. Easy ones teach little."""
     shards = progress(list(_shards(pieces)), "Choosing", unit="shards")
     lengths = np.array([len(piece) for piece in pieces])
-    order = np.argsort(-np.concatenate([judge.doubt(s) for s in shards]) / lengths, kind="stable")
+    uncertainties = np.concatenate([uncertainty(judge, shard) for shard in shards])
+    order = np.argsort(-uncertainties / lengths, kind="stable")
     return [pieces[row] for row in np.sort(order[lengths[order].cumsum() <= characters])]
 
 
 def _shards(pieces: list[str]) -> Iterator[Passages]:
     for texts in minibatch(pieces, _SENTENCES_PER_SHARD):
-        yield Passages.join(texts, [np.zeros(len(text), np.int8) for text in texts])
+        yield Passages.filled(texts, 0)
 
 
 def _tagger_in(folder: Path) -> TaggerShim:

@@ -1,6 +1,5 @@
-"""Run `spacy train` for as long as the corpus's size calls for."""
+"""Train a tagger for as long as the corpus's size calls for."""
 
-import math
 from pathlib import Path
 from typing import Any
 
@@ -9,17 +8,13 @@ from spacy.tokens import DocBin
 
 from ..errors import InputError
 from ..pipeline.component import EntityTagger
-from ..training.batching import LESSON_CHARACTERS
-from ..training.driver import finish, train_resumably
-from ..training.soft_targets import Lessons
+from ..training.driver import finish, read_config, train_resumably
+from ..training.run import BEST
+from ..training.schedule import size_epoch, size_run
+from ..training.soft_targets import SoftTargets
 from .datasets.peoples_daily import prepare_segmentation
 from .datasets.prepare import LESSONS
 from .datasets.sources import DOWNLOADS
-
-_EPOCHS = 20
-_FEWEST_STEPS, _MOST_STEPS = 100, 9000
-_EVALUATIONS = 10
-_LARGEST_BATCH = 2 * LESSON_CHARACTERS
 
 
 def train(
@@ -32,11 +27,13 @@ def train(
     seed: int,
     gpu_id: int,
     taught: bool = False,
+    network: str | Path | None = None,
 ) -> None:
     """Train into `output`; a run that was stopped goes on from its checkpoint beside it.
 
     `epochs` 0 picks a number. A config whose max_steps is 0 keeps its own rule for stopping.
-    A `taught` tagger learns from the teachers' lessons too.
+    A `taught` tagger learns from the teachers' soft targets too. `network` is a pipeline to start
+    from, in place of the config's.
     """
     for path in (config, corpus / "train.spacy", corpus / "dev.spacy"):
         if not path.is_file():
@@ -48,37 +45,20 @@ def train(
         "paths.word_vectors": (vectors / "words.bin").as_posix(),
         "system.seed": seed,
     }
-    whole = spacy.util.load_config(config)
-    settings = whole["training"]
-    characters = sum(map(len, DocBin().from_disk(corpus / "train.spacy").tokens))
-    epoch_steps = characters / settings["batcher"]["size"]
-    if taught:
-        path = corpus / LESSONS
-        lesson_steps = len(Lessons.load(path).text) / LESSON_CHARACTERS
-        # A large corpus keeps pace with its lessons, or they would be learned by heart first.
-        in_step = min(round(characters / lesson_steps), _LARGEST_BATCH)
-        size = overrides["training.batcher.size"] = max(settings["batcher"]["size"], in_step)
-        epoch_steps = max(characters / size, lesson_steps)
-        # Also under [paths], whose files decide whether a stopped run is this one.
-        for key in ("paths.lessons", "initialize.components.cgcn_ner.lessons"):
-            overrides[key] = path.as_posix()
-    overrides |= _schedule(settings, math.ceil(epoch_steps), epochs)
-    if whole.get("paths", {}).get("segmentation", "") is None:
+    if read_config(config).get("paths", {}).get("segmentation", "") is None:
         overrides["paths.segmentation"] = prepare_segmentation(DOWNLOADS, corpus).as_posix()
-    running = train_resumably(config, output, gpu_id=gpu_id, overrides=overrides)
-    _halve(running / "model-best")
+    if network:
+        overrides["initialize.components.cgcn_ner.network"] = Path(network).as_posix()
+    soft_characters = 0
+    if taught:
+        soft_characters = len(SoftTargets.load(corpus / LESSONS).text)
+        overrides["initialize.components.cgcn_ner.lessons"] = (corpus / LESSONS).as_posix()
+    settings = read_config(config, overrides)
+    characters = sum(map(len, DocBin().from_disk(corpus / "train.spacy").tokens))
+    size_run(settings, size_epoch(settings, characters, soft_characters), epochs=epochs)
+    running = train_resumably(settings, output, gpu_id=gpu_id).folder
+    _halve(running / BEST)
     finish(running, output)
-
-
-def _schedule(settings: dict[str, Any], epoch_steps: int, epochs: int) -> dict[str, int]:
-    if not settings["max_steps"]:
-        # spaCy counts patience in steps; such a config means evaluations, one an epoch.
-        patience = settings["patience"] // settings["eval_frequency"] * epoch_steps
-        schedule = {"training.eval_frequency": epoch_steps, "training.patience": patience}
-        return schedule | ({"training.max_epochs": epochs} if epochs else {})
-    steps = epochs * epoch_steps or min(max(_EPOCHS * epoch_steps, _FEWEST_STEPS), _MOST_STEPS)
-    frequency = math.ceil(steps / _EVALUATIONS)
-    return {"training.max_steps": frequency * _EVALUATIONS, "training.eval_frequency": frequency}
 
 
 def _halve(folder: Path) -> None:

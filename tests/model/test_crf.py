@@ -105,6 +105,15 @@ def test_likelihood_and_best_path_agree_with_pytorch_crf(case):
     assert torch.stack(decoded[:4], 1).tolist() == expected
 
 
+@torch.no_grad()
+def test_decode_gives_the_best_legal_path(case):
+    crf, emissions, mask, listed, _ = case
+    assert crf.decode(emissions, mask) == [paths[s.argmax()].tolist() for paths, s in listed]
+    tempting = torch.zeros(1, 3, crf.num_tags).double()
+    tempting[..., tags.tag_of(0, tags.MIDDLE)] = 50
+    assert crf.decode(tempting) == [tags.entity_tags(0, 3)]
+
+
 @pytest.mark.parametrize("restricted", [False, True])
 @torch.no_grad()
 def test_entities_and_confidences_agree_with_enumeration(case, restricted):

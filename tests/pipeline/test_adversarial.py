@@ -17,7 +17,7 @@ from spacy_cgcn.model.passages import Passages
 from spacy_cgcn.model.predictor import padded
 from spacy_cgcn.pipeline.finetuning import finetune
 from spacy_cgcn.pipeline.windows import WINDOW
-from spacy_cgcn.training.second_task import read_segmented
+from spacy_cgcn.pipeline.second_task import read_segmented
 
 TEXT = "昨天青岚队在云溪市获胜！"
 FOUND = [(2, 5, "TEAM"), (6, 9, "LOC")]
@@ -52,7 +52,7 @@ def test_it_learns_entities_with_confidences(nlp):
 def test_it_learns_words_too(nlp):
     network, shim = small.network(nlp).eval(), nlp.get_pipe("cgcn_ner").shim
     like = Passages.join(["云" * 10], [torch.zeros(10).numpy()])
-    passages = shim.segmented.sample(like, 20)
+    passages = nlp.get_pipe("cgcn_ner").trainer.segmented.sample(like, 20)
     ((_, *batch),) = padded(shim.inventory.encode(passages.text, ()), passages, network)
     assert network.task_loss(*batch, 0.0, WORDS) / 20 < 1  # It starts above 5.
 

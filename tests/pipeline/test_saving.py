@@ -86,3 +86,26 @@ def test_a_folder_that_is_no_pipeline_gets_one_line(tmp_path, capsys, name):
     output, error = capsys.readouterr()
     assert (output, error.count("\n")) == ("", 1)
     assert name in error
+
+
+def test_settings_set_in_python_survive_unless_the_config_has_changed_since(folder, tmp_path):
+    nlp = spacy.load(folder)
+    nlp.get_pipe("cgcn_ner").threshold = 0.9
+    nlp.to_disk(folder)
+    spacy.load(folder).to_disk(tmp_path / "again")
+    for copy in (spacy.load(tmp_path / "again"), toy.blank().from_bytes(nlp.to_bytes())):
+        assert copy.get_pipe("cgcn_ner").threshold == 0.9
+    overridden = spacy.load(folder, config={"components.cgcn_ner.threshold": 0.5})
+    assert overridden.get_pipe("cgcn_ner").threshold == 0.5
+
+
+def test_exclude_leaves_out_the_weights_or_the_settings(nlp, tmp_path):
+    tagger = nlp.get_pipe("cgcn_ner")
+    for name, left in (("model", "cfg"), ("cfg", "model.safetensors")):
+        tagger.to_disk(tmp_path / name, exclude=[name])
+        assert [path.name for path in (tmp_path / name).iterdir()] == [left]
+        for copy in (
+            toy.blank().get_pipe("cgcn_ner").from_disk(tmp_path / name, exclude=[name]),
+            toy.blank().get_pipe("cgcn_ner").from_bytes(tagger.to_bytes(), exclude=[name]),
+        ):
+            assert (copy.labels, copy.shim.is_ready) == (tagger.labels, name == "cfg")

@@ -16,9 +16,8 @@ import toy_adversarial
 from spacy_cgcn import InputError
 from spacy_cgcn.corpus.docbin import write_docbin
 from spacy_cgcn.corpus.sentence import Sentence, Span
-from spacy_cgcn.model.shim import TaggerShim
 from spacy_cgcn.pipeline.windows import WINDOW
-from spacy_cgcn.training.soft_targets import Lessons
+from spacy_cgcn.training.soft_targets import SoftTargets
 from spacy_cgcn.workflow import teaching
 
 ROOT = Path(__file__).parents[2]
@@ -36,7 +35,7 @@ def teachers(tmp_path_factory):
 def taught(corpus, teachers, texts=TEXTS, characters=0):
     (corpus / "gathered.txt").write_bytes("\n".join(texts).encode())
     teaching.teach(teachers, corpus, characters)
-    return Lessons.load(corpus / "lessons.safetensors")
+    return SoftTargets.load(corpus / "lessons.safetensors")
 
 
 def student(lessons, *marked):
@@ -52,8 +51,8 @@ def test_lessons_hold_the_mean_of_the_teachers_scores(tmp_path, teachers):
     first, second, both = (taught(tmp_path, t) for t in (teachers[:1], teachers[1:], teachers))
     assert (first.scores - second.scores).abs().max() > 0.5
     torch.testing.assert_close(both.scores, (first.scores + second.scores) / 2)
-    moves = (first.crf.transitions + second.crf.transitions) / 2
-    torch.testing.assert_close(both.crf.transitions, moves)
+    transitions = (first.crf.transitions + second.crf.transitions) / 2
+    torch.testing.assert_close(both.crf.transitions, transitions)
 
 
 def test_a_sentence_is_folded_and_cut_into_windows(tmp_path, teachers):
@@ -62,7 +61,7 @@ def test_a_sentence_is_folded_and_cut_into_windows(tmp_path, teachers):
     assert pieces == ["云溪市!", "雨" * WINDOW, "雨"]
 
 
-def test_of_too_much_text_the_sentences_in_doubt_are_kept_in_their_order(tmp_path, teachers):
+def test_of_too_much_text_the_most_uncertain_sentences_are_kept_in_their_order(tmp_path, teachers):
     known = sorted(filter(str.isalpha, set("".join(TEXTS))))
     jumbled = ["".join(random.Random(seed).sample(known, 12)) for seed in range(WINDOW // 12 + 9)]
     texts = [text for pair in zip(TEXTS * 9, jumbled, strict=False) for text in pair]
@@ -81,7 +80,7 @@ def test_no_room_for_a_lesson_is_refused(tmp_path, teachers, characters):
 def test_a_stopped_run_scores_only_what_is_left(tmp_path, teachers, monkeypatch):
     whole = taught(tmp_path, teachers)
     monkeypatch.setattr(teaching, "_SENTENCES_PER_SHARD", 20)
-    score_tags, calls = TaggerShim.score_tags, []
+    score_tags, calls = teaching.score_tags, []
 
     def stopping(shim, passages):
         calls.append(passages)
@@ -89,7 +88,7 @@ def test_a_stopped_run_scores_only_what_is_left(tmp_path, teachers, monkeypatch)
             raise KeyboardInterrupt
         return score_tags(shim, passages)
 
-    monkeypatch.setattr(TaggerShim, "score_tags", stopping)
+    monkeypatch.setattr(teaching, "score_tags", stopping)
     with pytest.raises(KeyboardInterrupt):
         taught(tmp_path, teachers)
     torch.testing.assert_close(taught(tmp_path, teachers).scores, whole.scores, atol=0.02, rtol=0)

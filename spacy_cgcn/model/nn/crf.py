@@ -62,11 +62,12 @@ class EntityCRF(torchcrf.CRF):
         """The summed KL divergence from a teacher's distribution over paths to this one's.
 
         Both are softened by a temperature, whose square keeps the gradient's size as it was.
+        Labels added since the teacher was trained are left out: it knows nothing of them.
         """
-        own, wanted = (
-            Transitions(*(m / TEMPERATURE for m in crf.legal_transitions()))
-            for crf in (self, teacher)
-        )
+        known = slice(teacher.num_tags)
+        emissions = emissions[..., known]
+        own = Transitions(*(t[(known,) * t.ndim] / TEMPERATURE for t in self.legal_transitions()))
+        wanted = Transitions(*(scores / TEMPERATURE for scores in teacher.legal_transitions()))
         lattice = Lattice(teacher_emissions / TEMPERATURE, mask, wanted)
         tags = lattice.marginals()  # (time, batch, tags)
         transitions = lattice.transition_counts(emissions.new_ones(len(mask)))  # (from, to)
@@ -74,9 +75,9 @@ class EntityCRF(torchcrf.CRF):
         # By how much the teacher's paths score higher there than here, on average
         lead = (
             (tags.transpose(0, 1) * (teacher_emissions - emissions)).sum()
-            + (transitions * (teacher.transitions - self.transitions)).sum()
-            + (first * (teacher.start_transitions - self.start_transitions)).sum()
-            + (last * (teacher.end_transitions - self.end_transitions)).sum()
+            + (transitions * (teacher.transitions - self.transitions[known, known])).sum()
+            + (first * (teacher.start_transitions - self.start_transitions[known])).sum()
+            + (last * (teacher.end_transitions - self.end_transitions[known])).sum()
         )
         sums = LogPartition.apply(emissions / TEMPERATURE, mask, *own) - lattice.log_partition
         return TEMPERATURE**2 * sums.sum() + TEMPERATURE * lead
@@ -87,6 +88,12 @@ class EntityCRF(torchcrf.CRF):
         return -self(
             emissions, best_path(emissions, mask, self.legal_transitions()), mask, reduction="none"
         )
+
+    def decode(self, emissions: Tensor, mask: Tensor | None = None) -> list[list[int]]:
+        """Each sequence's best path. pytorch-crf's own would take illegal transitions."""
+        mask = emissions.new_ones(emissions.shape[:2]).bool() if mask is None else mask.bool()
+        paths = best_path(emissions, mask, self.legal_transitions())
+        return [path[inside].tolist() for path, inside in zip(paths, mask, strict=True)]
 
     def log_partition(self, emissions: Tensor, mask: Tensor) -> Tensor:
         return LogPartition.apply(emissions, mask, *self.legal_transitions())

@@ -1,7 +1,7 @@
 """Dynamic programmes over tag paths.
 
 Shapes: `emissions` is (batch, time, tags) with -inf for a ruled-out tag; `mask` is (batch, time),
-true up to each sequence's length, which is at least 1. Scores of transitions are -inf where illegal.
+true up to each sequence's length, which is at least 1. Illegal transitions score -inf.
 """
 
 from typing import Any, NamedTuple

@@ -6,8 +6,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .tagger import WeightGroup
-
 Pooling = Literal["max", "mean", "both"]
 
 # The bag is a plain sum up to the length of a headline, and is damped beyond.
@@ -65,9 +63,6 @@ class TextCNN(nn.Module):
         votes = 2 * votes * present + 0.3 * self.shortcut(vectors)  # (words, classes)
         damping = (lengths / _HEADLINE_WORDS).clamp(min=1)[:, None] ** 0.75
         return logits + torch.zeros_like(logits).index_add(0, owners, votes) / damping
-
-    def weight_groups(self) -> list[WeightGroup]:
-        return [WeightGroup(list(self.parameters()), 1.0)]
 
     def _windows(self, vectors: Tensor, owners: Tensor) -> Tensor:
         """Each word beside its neighbours in the same text: (words, window * width)."""

@@ -1,12 +1,9 @@
 """Train and score each variant that the results lack."""
 
 import hashlib
-import io
 import json
-import math
 import platform
 import re
-import time
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -17,8 +14,6 @@ import spacy
 import torch
 from spacy.cli.init_config import init_config
 from spacy.training import Corpus as Examples
-from spacy.training import loop
-from spacy.training.initialize import init_nlp
 from thinc.api import Config
 
 from ...chinese.alphabet import fold
@@ -27,6 +22,9 @@ from ...errors import InputError
 from ...io.console import progress, say
 from ...model.features.segmentation import cut
 from ...model.features.vectors import train_word2vec, write_vectors
+from ...training.driver import train_resumably
+from ...training.run import BEST, LOG
+from ...training.schedule import Budget, size_epoch, size_run
 from ..datasets.fetch import fetch
 from ..datasets.peoples_daily import prepare_segmentation
 from ..datasets.prepare import prepare, source_folder
@@ -131,18 +129,13 @@ def _train_and_score(
         paths["segmentation"] = corpus.segmentation
     config["paths"] |= paths
     config["system"]["seed"] = seed
-    steps = math.ceil(sum(map(len, corpus.sentences)) / config["training"]["batcher"]["size"])
-    config["training"] |= {"max_steps": epochs * steps, "eval_frequency": steps}
+    config["training"]["logger"] = {"@loggers": "spacy.ConsoleLogger.v3"}
+    epoch_steps = size_epoch(config, sum(map(len, corpus.sentences)))
+    size_run(config, epoch_steps, epochs=epochs, budget=Budget(evaluations=epochs))
     with TemporaryDirectory() as scratch:
-        log = Path(scratch, "log.jsonl")
-        logger = {"@loggers": "spacy.ConsoleLogger.v3", "progress_bar": None}
-        config["training"]["logger"] = logger | {"output_file": log.as_posix()}
-        nlp = init_nlp(config, use_gpu=gpu_id)
-        start = time.process_time()
-        loop.train(nlp, Path(scratch), use_gpu=gpu_id, stdout=io.StringIO())
-        seconds = time.process_time() - start
-        last = json.loads(log.read_bytes().splitlines()[-1])
-        best = spacy.load(Path(scratch, "model-best"))
+        folder, seconds = train_resumably(config, Path(scratch, "run"), gpu_id=gpu_id, quiet=True)
+        last = json.loads((folder / LOG).read_bytes().splitlines()[-1])
+        best = spacy.load(folder / BEST)
     examples = list(Examples(corpus.folder / "test.spacy")(best))
     scores = best.evaluate(examples)
     names = {"precision": "ents_p", "recall": "ents_r", "f1": "ents_f"}

@@ -1,23 +1,23 @@
-"""Train a screen with `spacy train`, and score it as `cgcn news` uses it."""
+"""Train a screen, and score it as `cgcn news` uses it."""
 
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import spacy
-from spacy.cli.train import train as spacy_train
 from spacy.tokens import DocBin
 
 from ...errors import InputError
-from ...io.output import staged
+from ...io.output import staged_pipeline
 from ...model.text_cnn import text_shim
 from ...news.screen import THRESHOLD, Screen
+from ...training.driver import read_config, train_resumably
+from ...training.run import LAST, LOG
+from ...training.schedule import Budget, size_epoch, size_run
 from .examples import Item
 
-_EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 6, 200, 20_000
-_EVALUATIONS = 3
+_BUDGET = Budget(epochs=6, fewest_steps=200, most_steps=20_000, evaluations=3)
 _PUBLIC_TEXT = (
     "A sports screen, trained on news in simplified Chinese: THUCNews headlines (Tsinghua "
     "University), Tencent (2015), NetEase headlines (2022) and China News Service (2017, 2023), "
@@ -30,42 +30,41 @@ def train(config: Path, corpus: Path, output: Path, *, seed: int = 0) -> None:
     for path in (config, corpus / "train.spacy", corpus / "dev.spacy", corpus / "vectors.bin"):
         if not path.is_file():
             raise InputError("no such file; check the path, or run the step prepare", path)
-    if output.exists() and any(output.iterdir()) and not (output / "textcat").is_dir():
-        raise InputError("holds something other than a screen; choose another output", output)
-    batch = spacy.util.load_config(config)["training"]["batcher"]["size"]
-    steps = _EPOCHS * len(DocBin().from_disk(corpus / "train.spacy")) // batch
-    frequency = min(max(steps, _FEWEST_STEPS), _MOST_STEPS) // _EVALUATIONS
     overrides = {
         "paths.train": (corpus / "train.spacy").as_posix(),
         "paths.dev": (corpus / "dev.spacy").as_posix(),
         "paths.word_vectors": (corpus / "vectors.bin").as_posix(),
         "system.seed": seed,
-        "training.max_steps": _EVALUATIONS * frequency,
-        "training.eval_frequency": frequency,
     }
-    with TemporaryDirectory() as scratch:
-        log = Path(scratch, "log.jsonl")
-        spacy_train(config, scratch, overrides=overrides | {"paths.log": log.as_posix()})
+    settings = read_config(config, overrides)
+    texts = len(DocBin().from_disk(corpus / "train.spacy"))
+    size_run(settings, size_epoch(settings, texts), budget=_BUDGET)
+    with staged_pipeline(output, [config, corpus]) as draft:
+        running = train_resumably(settings, output).folder
         # The learning rate ends at zero, so the last weights are the settled ones.
-        _save_small(Path(scratch, "model-last"), output)
-        shutil.copy(log, output)
+        _save_small(running / LAST, draft)
+        if (running / LOG).is_file():
+            shutil.copy(running / LOG, draft)
+    shutil.rmtree(running)
 
 
-def _save_small(trained: Path, output: Path, description: str | None = None) -> None:
+def _save_small(
+    trained: Path, output: Path, description: str = ""
+) -> None:
     """Without the training text's strings or its paths, and with weights in half precision."""
     config = spacy.util.load_config(trained / "config.cfg")
     config["paths"] = dict.fromkeys(config["paths"])
     nlp = spacy.util.load_model_from_config(config)
     textcat = nlp.get_pipe("textcat").from_disk(trained / "textcat", exclude=["vocab"])  # type: ignore[attr-defined]
     text_shim(textcat.model).round_to_half()
-    nlp.meta.update(name="cgcn_screen", description=description or "")
-    with staged(output) as draft:
-        nlp.to_disk(draft)
+    nlp.meta.update(name="cgcn_screen", description=description)
+    nlp.to_disk(output)
 
 
 def bundle(trained: Path, output: Path) -> None:
     Screen(trained)  # Says in one line if it is none.
-    _save_small(trained, output, _PUBLIC_TEXT)
+    with staged_pipeline(output, [trained]) as draft:
+        _save_small(trained, draft, _PUBLIC_TEXT)
 
 
 def score(screen: Screen, items: Sequence[Item]) -> dict[str, float]:

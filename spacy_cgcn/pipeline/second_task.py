@@ -8,8 +8,8 @@ from pathlib import Path
 from ..chinese.alphabet import fold
 from ..errors import InputError
 from ..io.decoding import read_text
-from ..pipeline.windows import WINDOW, sentences
-from .segmented import SegmentedText
+from ..training.segmented import SegmentedText
+from .windows import WINDOW, sentences
 
 _TAGGED = re.compile(r"[/_][A-Za-z]+$|^[A-Za-z](-\w+)?$")
 _LONGEST_MEAN_WORD = 4  # Chinese words average under two characters.
