@@ -16,8 +16,8 @@ from common import examples, sports_docs
 from peers import read_log, train_timed, trained_spacy_ner
 
 from spacy_cgcn.model.predictor import padded
-from spacy_cgcn.pipeline.gold import to_passages
 from spacy_cgcn.training.batching import batch_by_length
+from spacy_cgcn.training.sentences import to_passages
 
 STEPS = 600  # More than an epoch, so that reading the corpus again is counted.
 

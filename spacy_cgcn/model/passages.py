@@ -14,10 +14,6 @@ class Passages(NamedTuple):
     lengths: np.ndarray  # (passages,)
     annotations: np.ndarray  # (characters,): gold tags in training, the MAY_ bits in prediction
 
-    @property
-    def marks(self) -> np.ndarray:
-        return self.annotations
-
     @classmethod
     def join(cls, texts: Sequence[str], annotations: Sequence[np.ndarray]) -> "Passages":
         lengths = np.fromiter(map(len, texts), np.int32, len(texts))

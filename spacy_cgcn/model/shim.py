@@ -59,7 +59,7 @@ class TaggerShim(PyTorchShim):
 
     def find_entities(self, passages: Passages) -> Entities:
         predictor = self._predictor = self._predictor or Predictor(self.network)
-        return predictor(self.inventory.encode(passages.text, self.network.reads), passages)
+        return predictor.find_entities(self.inventory, passages)
 
     def batches(
         self, passages: Passages

@@ -21,7 +21,9 @@ from ..model.shim import TaggerShim, tagger_shim
 from ..training.sentences import Sentence
 from ..training.trainer import Trainer
 from . import brackets, gold, saving, starting
-from .docs import DocBatch, register_confidence
+from .annotation.confidence import register_confidence
+from .annotation.docs import DocBatch
+from .annotation.sentences import SentenceSetter
 from .scoring import score_entities
 from .values import register_values
 from .windows import tag_in_windows
@@ -52,6 +54,7 @@ class EntityTagger(TrainablePipe):
         self._configured = {setting: getattr(self, setting) for setting in _SETTINGS}
         self.trainer = Trainer(self.shim)
         self._rehearsal_model: Model | None = None  # `nlp.resume_training` puts a copy here.
+        self.sentence_setter = SentenceSetter()
         register_confidence()
         register_values()
 
@@ -91,19 +94,21 @@ class EntityTagger(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> tuple[DocBatch, Entities]:
         batch = DocBatch(list(docs))
-        permissions = batch.permissions(around_entities=self.spans_key is None)
-        entities = tag_in_windows(batch.folded, permissions, self.model.predict)
+        permissions = batch.permissions(self.labels, around_entities=self.spans_key is None)
+        return batch, self.find_entities(batch.folded, permissions)
+
+    def find_entities(self, folded: str, permissions: np.ndarray) -> Entities:
+        entities = tag_in_windows(folded, permissions, self.model.predict)
         if self.pair_brackets:
-            entities = brackets.pair_brackets(batch.folded, permissions, entities)
-        return batch, entities.select(entities.confidences >= self.threshold)
+            entities = brackets.pair_brackets(folded, permissions, entities)
+        return entities.select(entities.confidences >= self.threshold)
 
     def set_annotations(self, docs: Iterable[Doc], scores: tuple[DocBatch, Entities]) -> None:
         batch, entities = scores
-        label_ids = np.array([self.vocab.strings.add(label) for label in self.labels], np.uint64)
-        if self.spans_key is None:
-            batch.set_ents(list(docs), entities, label_ids)
-        else:
-            batch.set_spans(list(docs), entities, label_ids, self.spans_key)
+        docs = list(docs)
+        batch.set_entities(docs, entities, self.labels, self.spans_key)
+        self.sentence_setter(self, docs, batch)
+        batch.write(docs)
 
     def initialize(
         self,

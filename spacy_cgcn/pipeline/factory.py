@@ -44,9 +44,10 @@ def make_cgcn_ner(
     pair_brackets: bool,
     scorer: Callable | None,
 ) -> TrainablePipe:
+    from .annotation.sentences import SentenceSetter
     from .component import EntityTagger
 
-    return EntityTagger(
+    tagger = EntityTagger(
         nlp.vocab,
         model,
         name,
@@ -56,6 +57,8 @@ def make_cgcn_ner(
         pair_brackets=pair_brackets,
         scorer=scorer,
     )
+    tagger.sentence_setter = SentenceSetter(nlp)
+    return tagger
 
 
 @registry.scorers("spacy_cgcn.entity_scorer.v1")

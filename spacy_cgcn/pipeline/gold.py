@@ -10,7 +10,7 @@ from spacy.training import Example
 from ..chinese.alphabet import fold
 from ..errors import InputError
 from ..training.sentences import Run, Sentence
-from .docs import IOB_MISSING
+from .annotation.docs import IOB_MISSING
 from .windows import WINDOW, sentences
 
 

@@ -7,9 +7,11 @@ import spacy
 from spacy.language import Language
 
 from ..errors import InputError
+from ..pretrained import resolve
 
 
-def load_pipeline(model: str | Path, **overrides: Any) -> Language:
+def load_pipeline(model: str | Path | None, **overrides: Any) -> Language:
+    model = resolve(model)
     folder = Path(model)
     if isinstance(model, str) and not folder.exists():
         if not (model.startswith("blank:") or spacy.util.is_package(model)):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import pretrained
 from ..errors import InputError
 from ..model import growing
 from ..model.shim import TaggerShim
@@ -52,10 +51,7 @@ def start(
 
 
 def _trained_tagger(source: str | Path) -> TaggerShim:
-    """A folder wins over a built-in pipeline of the same name."""
-    built_in = Path(pretrained.__file__).parent / source
-    is_built_in = not Path(source).exists() and (built_in / "config.cfg").is_file()
-    for _, pipe in load_pipeline(built_in if is_built_in else source).components:
+    for _, pipe in load_pipeline(source).components:
         if isinstance(shim := getattr(pipe, "shim", None), TaggerShim) and shim.is_ready:
             return shim
     raise InputError("has no trained cgcn_ner component; choose a pipeline with one", source)

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.util import DummyTokenizer, registry
 from spacy.vocab import Vocab
 
-from ..chinese.alphabet import fold
+from ..chinese.alphabet import fold, storable
 from ..model.features.segmentation import cut
 
 
@@ -17,6 +17,7 @@ class WordTokenizer(DummyTokenizer):
         self.vocab = vocab
 
     def __call__(self, text: str) -> Doc:
+        text = storable(text)
         # The dictionary knows simplified script alone; the tokens keep the text's own spelling.
         bounds = accumulate(map(len, cut(fold(text))), initial=0)
         words = [text[start:end] for start, end in pairwise(bounds)]

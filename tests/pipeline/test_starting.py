@@ -90,7 +90,9 @@ def test_the_adversarial_tagger_starts_from_its_own_kind_only(base, tmp_path):
         started(base[1], toy.MARKED[0], nlp)
 
 
-@pytest.mark.parametrize(("name", "cause"), [("sprots", "no such"), ("screen", "no trained cgcn")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("sprots", "no such"), ("blank:xx", "no trained cgcn")]
+)
 def test_what_is_no_tagger_is_refused(name, cause):
     with pytest.raises(InputError, match=cause):
         started(name, toy.MARKED[0])

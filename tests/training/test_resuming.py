@@ -91,7 +91,9 @@ def test_a_student_resumes_with_soap_at_its_place_in_the_soft_targets(run, tmp_p
     config = spacy.util.load_config(CONFIG)
     config["training"]["optimizer"]["@optimizers"] = "spacy_cgcn.SOAP.v1"
     config["training"]["optimizer"].pop("L2_is_weight_decay", None)
-    config["initialize"]["components"]["cgcn_ner"]["lessons"] = str(tmp_path / "lessons.safetensors")
+    config["initialize"]["components"]["cgcn_ner"]["lessons"] = str(
+        tmp_path / "lessons.safetensors"
+    )
     config.to_disk(tmp_path / "soap.cfg", interpolate=False)
     run = partial(run, config=tmp_path / "soap.cfg")
     run()

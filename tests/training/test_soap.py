@@ -25,7 +25,9 @@ MATRIX, TABLE, BIAS = "output.weight", "embedders.characters.table", "output.bia
 )
 def test_each_kind_of_weight_moves_by_its_own_rule(name, oracle):
     network = toy.trained(steps=0).get_pipe("cgcn_ner").shim.network
-    ours = TaggerOptimizer(network, make_soap(0.01, L2=0.3, grad_clip=0.0, table_rate=4, table_L2=0.1))
+    ours = TaggerOptimizer(
+        network, make_soap(0.01, L2=0.3, grad_clip=0.0, table_rate=4, table_L2=0.1)
+    )
     weight = network.get_parameter(name)
     start, twin = weight.detach().clone(), copy.deepcopy(weight)
     theirs = oracle(twin)

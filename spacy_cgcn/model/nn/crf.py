@@ -45,8 +45,6 @@ class EntityCRF(torchcrf.CRF):
             self.end_transitions.where(self.legal_last, -torch.inf),
         )
 
-    moves = legal_transitions
-
     def loss(self, emissions: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
         """The summed negative log-likelihood of all paths that agree with the known tags."""
         unknown = gold == scheme.UNKNOWN

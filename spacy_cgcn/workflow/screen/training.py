@@ -48,9 +48,7 @@ def train(config: Path, corpus: Path, output: Path, *, seed: int = 0) -> None:
     shutil.rmtree(running)
 
 
-def _save_small(
-    trained: Path, output: Path, description: str = ""
-) -> None:
+def _save_small(trained: Path, output: Path, description: str = "") -> None:
     """Without the training text's strings or its paths, and with weights in half precision."""
     config = spacy.util.load_config(trained / "config.cfg")
     config["paths"] = dict.fromkeys(config["paths"])
