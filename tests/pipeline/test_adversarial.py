@@ -16,8 +16,8 @@ from spacy_cgcn.model.nn.adversarial import ENTITIES, WORDS
 from spacy_cgcn.model.passages import Passages
 from spacy_cgcn.model.predictor import padded
 from spacy_cgcn.pipeline.finetuning import finetune
-from spacy_cgcn.pipeline.windows import WINDOW
 from spacy_cgcn.pipeline.second_task import read_segmented
+from spacy_cgcn.pipeline.windows import WINDOW
 
 TEXT = "昨天青岚队在云溪市获胜！"
 FOUND = [(2, 5, "TEAM"), (6, 9, "LOC")]

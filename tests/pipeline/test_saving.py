@@ -9,6 +9,7 @@ import toy
 import spacy_cgcn
 from spacy_cgcn import InputError
 from spacy_cgcn.cli import main
+from spacy_cgcn.pretrained import SPORTS
 
 TEXTS = ["青岚队来到云溪市。", "昨天苍狼队在𠮷水镇获胜！"]
 
@@ -72,7 +73,7 @@ def test_a_truncated_or_missing_file_is_refused(folder, name, share):
 
 
 def test_weights_of_another_model_are_refused(folder):
-    shutil.copytree(spacy_cgcn.SPORTS / "cgcn_ner", folder / "cgcn_ner", dirs_exist_ok=True)
+    shutil.copytree(SPORTS / "cgcn_ner", folder / "cgcn_ner", dirs_exist_ok=True)
     with pytest.raises(InputError, match="do not fit"):
         spacy_cgcn.load(folder)
 

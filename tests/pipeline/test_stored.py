@@ -14,6 +14,7 @@ import toy
 
 import spacy_cgcn
 from spacy_cgcn import InputError
+from spacy_cgcn.pretrained import SPORTS
 from spacy_cgcn.training.soft_targets import SoftTargets
 
 STORED = Path(__file__).parent / "format_1"
@@ -86,7 +87,7 @@ def test_bad_contents_are_refused_without_a_checksum(tmp_path, name, place, valu
 
 
 def test_a_lost_stretch_of_the_built_in_weights_is_refused(tmp_path):
-    shutil.copytree(spacy_cgcn.SPORTS, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(SPORTS, tmp_path, dirs_exist_ok=True)
     data = bytearray((tmp_path / WEIGHTS).read_bytes())
     data[len(data) // 2 : len(data) // 2 + 8192] = bytes(8192)
     (tmp_path / WEIGHTS).write_bytes(data)
@@ -95,7 +96,7 @@ def test_a_lost_stretch_of_the_built_in_weights_is_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("source", "file"),
-    [(STORED / "pipeline", WEIGHTS), (spacy_cgcn.SPORTS.with_name("screen"), "textcat/model")],
+    [(STORED / "pipeline", WEIGHTS), (SPORTS.with_name("screen"), "textcat/model")],
 )
 def test_one_changed_bit_fails_the_checksum_of_a_new_save(tmp_path, source, file):
     spacy_cgcn.load(source).to_disk(tmp_path)
