@@ -6,11 +6,12 @@ from itertools import groupby
 from pathlib import Path
 
 from ..io.console import progress
+from ..io.files import read_bytes
 from ..io.output import staged
 from .reader_state import Reading
 from .sentence import Sentence, Span
 
-_MISSING = 0  # Token.ent_iob of a token that nobody has judged
+_MISSING = 0  # Token.ent_iob of a token that is not annotated
 
 
 def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
@@ -37,8 +38,9 @@ def read_docbin(reading: Reading) -> Iterator[Sentence]:
     from spacy.vocab import Vocab
 
     reading.layout = "DocBin"
+    data = read_bytes(reading.path)
     try:
-        docs = list(DocBin().from_disk(reading.path).get_docs(Vocab()))
+        docs = list(DocBin().from_bytes(data).get_docs(Vocab()))
     except (ValueError, KeyError, TypeError, zlib.error):
         raise reading.error("not a whole .spacy file; convert the corpus again") from None
     for number, doc in enumerate(docs, 1):

@@ -9,7 +9,8 @@ from typing import Any
 
 from ..errors import InputError
 from ..io.console import progress
-from ..io.guards import Inputs, check_file
+from ..io.files import walk
+from ..io.guards import check_file
 from ..io.output import staged_together
 from ..io.ownership import found_in
 from ..io.tables import TABLE_SUFFIXES
@@ -59,7 +60,7 @@ def extract_files(
     target = None if output is None or Path(output) in _STDOUT else Path(output)
     page = None if html is None else Path(html)
     paths = list(map(Path, [inputs] if isinstance(inputs, str | Path) else inputs))
-    _check_outputs(target, page, [*paths, model])
+    _check_outputs(target, page, paths, model)
     outputs = [path for path in (target, page) if path]
     files = find_files(paths, outputs=outputs)
     texts = read_texts(files, Layout(lines=lines, column=column, sheet=sheet, keep=keep))
@@ -71,10 +72,15 @@ def extract_files(
         return _write(pool.map(job, batched(texts)), target and drafts[0], page and drafts[-1])
 
 
-def _check_outputs(target: Path | None, page: Path | None, inputs: Inputs) -> None:
+def _check_outputs(
+    target: Path | None, page: Path | None, inputs: list[Path], model: str | Path | None
+) -> None:
     for path, is_ours in ((target, _is_our_lines), (page, _is_our_page)):
+        if path and path.is_file() and not is_ours(path):
+            # Walked, since a link in an input folder may lead to it.
+            check_file(path, [*walk(filter(Path.is_dir, inputs)), model])
         if path:
-            check_file(path, inputs, is_ours=is_ours(path))
+            check_file(path, inputs, is_ours=True)
     if target and target.suffix.lower() in (*TABLE_SUFFIXES, ".html"):
         raise InputError("the output is JSON lines; name it .jsonl (--html writes a page)", target)
     if target and page and target.resolve() == page.resolve():

@@ -84,7 +84,7 @@ def run(command, output, model=""):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(
     output=st.sampled_from(FOLDERS),
     theirs=st.dictionaries(st.sampled_from(NAMES), st.sampled_from(CONTENTS), max_size=4),

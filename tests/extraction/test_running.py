@@ -156,7 +156,7 @@ def test_a_page_that_is_cut_says_so(ruler, monkeypatch, caplog):
     ("arguments", "message"),
     [
         ("missing.txt", "missing.txt: no such file"),
-        ("a.txt bad.jsonl", "bad.jsonl, line 2: not valid JSON"),
+        ("a.txt bad.jsonl", "bad.jsonl:2[0]: not a record"),
         ("out.jsonl", "both read and written"),
         ("a.txt -o .", "is a folder"),
         ("a.txt -o out.csv", "JSON lines"),
@@ -168,7 +168,7 @@ def test_a_page_that_is_cut_says_so(ruler, monkeypatch, caplog):
     ],
 )
 def test_bad_input_gives_one_line_and_keeps_earlier_output(ruler, arguments, message, capsys):
-    Path("bad.jsonl").write_text('"a"\n{')
+    Path("bad.jsonl").write_text('"a"\n[1]')
     Path("out.jsonl").write_text("earlier")
     assert main(["extract", "--model", ruler, "-o", "out.jsonl", *arguments.split()]) == 1
     [line] = capsys.readouterr().err.splitlines()
@@ -187,7 +187,7 @@ def test_the_built_in_pipeline_answers_as_it_does_in_spacy():
     assert found and found == expected
 
 
-def test_a_threshold_drops_doubtful_entities_for_that_call_only():
+def test_a_threshold_drops_uncertain_entities_for_that_call_only():
     [everything] = extract([SENTENCE])
     threshold = min(1, min(ent["confidence"] for ent in everything["ents"]) + 0.00015)
     [sure] = extract([SENTENCE], threshold=threshold)

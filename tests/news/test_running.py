@@ -89,8 +89,8 @@ def test_a_cluster_gives_the_same_output(crawl, done, tmp_path):
 
 
 def test_the_command_replaces_only_its_own_files(tmp_path, capsys):
-    for name in ("notes.txt", "events.csv"):
-        (tmp_path / name).write_text("earlier")
+    (tmp_path / "notes.txt").write_text("earlier")
+    (tmp_path / "events.csv").write_text("event_id,name,other_names,province,city\n")
     assert main(["news", str(SAMPLES / "wire.jsonl"), "-o", str(tmp_path), "--no-maps"]) == 0
     assert "17 read" in capsys.readouterr().out
     assert (tmp_path / "notes.txt").read_text() == "earlier"

@@ -8,7 +8,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from ...corpus.layouts import corpus_files
+from ...io.files import walk
 from ...io.output import staged
 from . import general, sportsner
 from .sources import SOURCES
@@ -25,7 +25,7 @@ def record_inputs(name: str, downloads: Path, own: Path | None, output: Path) ->
         files = [downloads / source.path for source in SOURCES[name]]
         files += _LABELS.get(name, ())
     else:
-        files = corpus_files(own)[0] if own.is_dir() else [own]
+        files = list(walk([own]))
     digests = {path.as_posix(): file_digest(path) for path in sorted(files) if path.is_file()}
     with staged(output, files) as draft:
         draft.write_text(json.dumps(digests, indent=1), encoding="utf-8")

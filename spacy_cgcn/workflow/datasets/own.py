@@ -9,6 +9,7 @@ from ...corpus.reader_state import OnError, Options
 from ...corpus.split import split_named_in, split_off
 from ...errors import InputError
 from ...io.console import note, say
+from ...io.files import holds_files
 from ...io.names import normalize
 from .public import SPLITS, Splits
 
@@ -33,7 +34,7 @@ def read_own(source: Path, on_error: OnError) -> Splits:
 
 
 def _read_named(source: Path, on_error: OnError) -> Splits:
-    if source.is_dir():
+    if holds_files(source):
         files = defaultdict(list)
         found, notes = corpus_files(source)
         for remark in notes:
