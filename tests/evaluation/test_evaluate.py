@@ -20,6 +20,8 @@ MARKED = [
     "昨天[赤焰队|TEAM]在[云溪市|LOC]获胜！",
 ]
 
+OLD_PAGE = '<!DOCTYPE html><meta http-equiv="Content-Security-Policy"><title>Evaluation of old'
+
 
 def counts(row):
     return row["gold"], row["predicted"], row["correct"]
@@ -145,8 +147,8 @@ def test_bad_input_gets_one_line_and_leaves_the_old_page(
     Path("cut.spacy").write_bytes(plain.read_bytes()[:-9])
     Path("empty.spacy").touch()
     Path("log.jsonl").write_text("E # LOSS\n")
-    Path("evaluation.html").write_text("old")
+    Path("evaluation.html").write_text(OLD_PAGE)
     assert main(["evaluate", "-o", ".", *words.split()]) == 1
     out, err = capsys.readouterr()
     assert message in err and err.count("\n") == 1 and not out
-    assert Path("evaluation.html").read_text() == "old"
+    assert Path("evaluation.html").read_text() == OLD_PAGE
