@@ -76,6 +76,7 @@ class TrainingRun:
                 annotating=settings["annotating_components"],
             )
             done.steps, done.words = step + 1, done.words + sum(map(len, batch))
+            done.losses = {name: float(loss) for name, loss in done.losses.items()}  # For JSON
             evaluation = None
             if step % settings["eval_frequency"] == 0:
                 evaluation = self._evaluate(epoch, step, int(time.monotonic() - started))
