@@ -135,7 +135,7 @@ def test_prediction_leaves_no_state_behind(nlp):
     before = tagger.to_bytes()
     list(nlp.pipe(chr(0x20000 + number) * 3 + SENTENCE for number in range(50)))
     assert tagger.to_bytes() == before
-    assert all(weight.grad is None for weight in tagger.model.shims[0].network.parameters())
+    assert all(weight.grad is None for weight in tagger.shim.network.parameters())
 
 
 def test_confidences_survive_a_docbin(sports):

@@ -1,14 +1,15 @@
 """What a tagger knows by number, and the numbers for a text."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import repeat
 
 import numpy as np
 
 from ...chinese.alphabet import LINE_BREAK, fold, to_codes
-from .lexicon import KeyTable, Lexicon, pair_keys
+from ..kernel.trie import Trie, compile_trie
+from .lexicon import MAX_WORD_LENGTH, KeyTable, Lexicon, pair_keys, split_keys
 from .segmentation import segment
 
 
@@ -32,19 +33,45 @@ class Inventory:
         codes = to_codes(text)
         features = {"character": self._character_ids.take(codes, mode="clip")}
         if "bigram" in wanted:
-            features["bigram"] = self._bigram_ids(bigram_keys(codes)).astype(np.int32)
+            features["bigram"] = self._bigrams_at(codes)
         if "word_tag" in wanted or "word" in wanted:
             words, lengths, features["word_tag"] = segment(text)
-            ids = np.fromiter(map(self._word_ids.get, words, repeat(0)), np.int32, len(words))
-            features["word"] = np.repeat(ids, lengths)
+            features["word"] = self._words_at(codes, words, lengths)
         if "word_starting" in wanted:
-            features["word_starting"], features["word_ending"] = self._lexicon.match(codes)
+            trie = self._word_trie
+            features["word_starting"], features["word_ending"] = (
+                trie.match(codes, MAX_WORD_LENGTH) if trie else self._lexicon.match(codes)
+            )
         return features
 
     def new_characters(self, text: str) -> str:
         codes = to_codes(text)
         unknown = np.unique(codes[self._character_ids.take(codes, mode="clip") == 0])
         return "".join(map(chr, unknown[unknown != LINE_BREAK].tolist()))
+
+    def _bigrams_at(self, codes: np.ndarray) -> np.ndarray:
+        if self._bigram_trie:
+            return self._bigram_trie.match(np.append(codes, np.uint32(LINE_BREAK)), 2)[0][:-1]
+        return self._bigram_ids(bigram_keys(codes)).astype(np.int32)
+
+    def _words_at(self, codes: np.ndarray, words: list[str], lengths: np.ndarray) -> np.ndarray:
+        if self._word_trie:
+            return self._word_trie.find(codes, lengths)
+        ids = np.fromiter(map(self._word_ids.get, words, repeat(0)), np.int32, len(words))
+        return np.repeat(ids, lengths)
+
+    def __getstate__(self) -> dict[str, object]:
+        # Without the lookup tables: another machine may lack the kernel that reads them.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def _bigram_trie(self) -> Trie | None:
+        return compile_trie(split_keys(self.bigrams), np.full(len(self.bigrams), 2, np.int32))
+
+    @cached_property
+    def _word_trie(self) -> Trie | None:
+        lengths = np.fromiter(map(len, self.words), np.int32, len(self.words))
+        return compile_trie(to_codes("".join(self.words)), lengths)
 
     @cached_property
     def _character_ids(self) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Find the dictionary words in a text, at every position at once."""
+"""Find the dictionary words in a text, at every position at once, where there is no kernel."""
 
 from collections.abc import Sequence
 
@@ -22,6 +22,11 @@ class KeyTable:
 def pair_keys(first: np.ndarray, second_codes: np.ndarray) -> np.ndarray:
     """One integer for a number followed by a code point."""
     return first.astype(np.int64) << _CODE_BITS | second_codes
+
+
+def split_keys(keys: np.ndarray) -> np.ndarray:
+    """The pairs of code points behind `pair_keys`, laid end to end."""
+    return np.stack(np.divmod(keys, 1 << _CODE_BITS), axis=1).astype(np.uint32).ravel()
 
 
 class Lexicon:

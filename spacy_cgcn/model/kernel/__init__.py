@@ -1,1 +1,1 @@
-"""Prediction in C with 16-bit integers (AVX2, AVX-512). The torch network is its reference."""
+"""Prediction in C with 16-bit integers, for x86-64 and ARM. The torch network is its reference."""

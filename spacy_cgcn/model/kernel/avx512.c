@@ -1,4 +1,7 @@
+#if defined(__x86_64__) && defined(__GNUC__)
+#define ARCHITECTURE "x86.h"
+#endif
 #define LANES 16
 #define NAME "_avx512"
 #define INITIALIZE PyInit__avx512
-#include "module.h"
+#include "include/module.h"

@@ -1,16 +1,8 @@
-/* Vectors of LANES floats: 8 for AVX2, 16 for AVX-512. The kernel is compiled once for each,
-   and once more for AVX-512 with VNNI, which multiplies and adds integers in one instruction.
-   Each output row depends on its own input row alone, and is computed by the same instructions
-   whatever its neighbours are, so answers never depend on the batch. */
+/* What differs on x86-64: vectors of 8 floats for AVX2, and of 16 for AVX-512. */
 #pragma once
 #include <immintrin.h>
-#include <math.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
-
-#define PANEL 16
-#define PANEL_VECTORS (PANEL / LANES)
 
 #if LANES == 16
 #define HAS_AVX512 (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
@@ -23,6 +15,7 @@
 #endif
 #define SIMD(operation) _mm512_##operation
 typedef __m512 Floats;
+typedef __m512d Doubles;
 typedef __m512i Bits;
 
 KERNEL Floats load_halves(const uint16_t *from) { return _mm512_cvtph_ps(_mm256_loadu_si256((const void *)from)); }
@@ -36,7 +29,9 @@ KERNEL void store_int16(int16_t *to, Floats x) {
 #define KERNEL static inline __attribute__((target("avx2,fma,f16c")))
 #define CPU_HAS_IT (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
 #define SIMD(operation) _mm256_##operation
+#define WINOGRAD /* See matrix.h. */
 typedef __m256 Floats;
+typedef __m256d Doubles;
 typedef __m256i Bits;
 
 KERNEL Floats load_halves(const uint16_t *from) { return _mm256_cvtph_ps(_mm_loadu_si128((const void *)from)); }
@@ -54,7 +49,11 @@ KERNEL void store_int16(int16_t *to, Floats x) {
 }
 #endif
 
-typedef int32_t Ints __attribute__((vector_size(sizeof(Floats))));
+/* A tile's sums take half of the registers. */
+#define TILE_ROWS (LANES / 2)
+#define TILE_VECTORS 2
+/* Without this GCC copies every sum to another register in each round. */
+#define KEEP_IN_REGISTER(x) __asm__("" : "+v"(x))
 
 #define ALL SIMD(set1_ps)
 #define load SIMD(loadu_ps)
@@ -62,26 +61,27 @@ typedef int32_t Ints __attribute__((vector_size(sizeof(Floats))));
 #define larger SIMD(max_ps)
 #define smaller SIMD(min_ps)
 #define multiply_add SIMD(fmadd_ps)
+#define ALL_DOUBLES SIMD(set1_pd)
+#define load_doubles SIMD(loadu_pd)
+#define store_doubles SIMD(storeu_pd)
+#define multiply_add_doubles SIMD(fmadd_pd)
 
-/* Where the passages lie among the characters. */
-typedef struct {
-    const int32_t *starts, *lengths;
-    size_t count, longest;
-} Passages;
+typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
+typedef Bits InputPair, WeightPairs;
 
-KERNEL Floats choose(Ints condition, Floats yes, Floats no) {
-    return (Floats)((condition & (Ints)yes) | (~condition & (Ints)no));
+KERNEL WeightPairs load_pairs(const int16_t *from) { return (Bits)load((const float *)from); }
+
+KERNEL InputPair load_pair(const int16_t *from) {
+    int32_t pair;
+    memcpy(&pair, from, sizeof pair);
+    return SIMD(set1_epi32)(pair);
 }
 
-/* 2^n times a Taylor series of e^r, where x = n ln 2 + r. Relative error is under 4e-6. */
-KERNEL Floats exp_lanes(Floats x) {
-    x = smaller(larger(x, ALL(-80.0f)), ALL(80.0f));
-    Bits n = SIMD(cvtps_epi32)(x * ALL(1.44269504f));
-    Floats r = multiply_add(SIMD(cvtepi32_ps)(n), ALL(-0.69314718f), x);
-    Floats sum = multiply_add(r, ALL(1.0f / 120), ALL(1.0f / 24));
-    sum = multiply_add(sum, r, ALL(1.0f / 6));
-    sum = multiply_add(sum, r, ALL(0.5f));
-    sum = multiply_add(sum, r, ALL(1.0f));
-    sum = multiply_add(sum, r, ALL(1.0f));
-    return (Floats)((Ints)sum + (Ints)SIMD(slli_epi32)(n, 23));
+/* Adds to each lane the two products of its pair of weights with the pair of inputs. */
+KERNEL Words add_products(Words sums, InputPair inputs, WeightPairs weights) {
+#ifdef VNNI
+    return (Words)SIMD(dpwssd_epi32)((Bits)sums, inputs, weights);
+#else
+    return sums + (Words)SIMD(madd_epi16)(inputs, weights);
+#endif
 }

@@ -1,0 +1,49 @@
+/* What differs on 64-bit ARM: NEON's vectors of 4 floats. Every such CPU has them. */
+#pragma once
+#include <arm_neon.h>
+#include <stdint.h>
+#include <string.h>
+
+#define LANES 4
+#define KERNEL static inline
+#define CPU_HAS_IT 1
+
+/* A tile's sums take half of the registers. */
+#define TILE_ROWS 4
+#define TILE_VECTORS 4
+#define KEEP_IN_REGISTER(x) __asm__("" : "+w"(x))
+
+typedef float32x4_t Floats;
+typedef float64x2_t Doubles;
+typedef uint32x4_t Words;
+typedef int16x4_t InputPair;
+typedef int16x4x2_t WeightPairs;
+
+#define ALL vdupq_n_f32
+#define load vld1q_f32
+#define store vst1q_f32
+#define larger vmaxq_f32
+#define smaller vminq_f32
+#define sum_lanes vaddvq_f32
+#define max_lanes vmaxvq_f32
+#define ALL_DOUBLES vdupq_n_f64
+#define load_doubles vld1q_f64
+#define store_doubles vst1q_f64
+
+KERNEL Floats multiply_add(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
+KERNEL Doubles multiply_add_doubles(Doubles a, Doubles b, Doubles c) { return vfmaq_f64(c, a, b); }
+KERNEL Floats load_halves(const uint16_t *from) { return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(from))); }
+KERNEL void store_int16(int16_t *to, Floats x) { vst1_s16(to, vqmovn_s32(vcvtnq_s32_f32(x))); }
+KERNEL WeightPairs load_pairs(const int16_t *from) { return vld2_s16(from); }
+
+KERNEL InputPair load_pair(const int16_t *from) {
+    int32_t pair;
+    memcpy(&pair, from, sizeof pair);
+    return vreinterpret_s16_s32(vdup_n_s32(pair));
+}
+
+/* Adds to each lane the two products of its pair of weights with the pair of inputs. */
+KERNEL Words add_products(Words sums, InputPair inputs, WeightPairs weights) {
+    int32x4_t half = vmlal_lane_s16(vreinterpretq_s32_u32(sums), weights.val[0], inputs, 0);
+    return vreinterpretq_u32_s32(vmlal_lane_s16(half, weights.val[1], inputs, 1));
+}
