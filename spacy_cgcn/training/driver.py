@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import spacy
 from catalogue import RegistryError
+from spacy.language import DEFAULT_CONFIG
 from spacy.training.initialize import init_nlp
 from thinc.api import Config, ConfigValidationError
 
@@ -45,6 +46,9 @@ def train_resumably(
         raise InputError(f"GPU {gpu_id} cannot be used; {remedy}")
     output = output if output.name not in ("", "..") else output.resolve()
     check_writable(output)
+    # spaCy would pass over a misspelt setting here without a word.
+    if unknown := sorted(set(config.get("training", {})) - set(DEFAULT_CONFIG["training"])):
+        raise InputError(f"the config is not valid: [training] has no {unknown[0]}; remove it")
     with _mistakes_in_one_line():
         running = output.with_name(f"{output.name}.running.{_fingerprint(config)}")
         nlp = init_nlp(config, use_gpu=gpu_id)
