@@ -1,22 +1,19 @@
 """Teach a saved pipeline new labels or a new domain, keeping what it knew."""
 
-import itertools
-import random
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
-from thinc.api import Adam, fix_random_seed, warmup_linear
+from thinc.api import fix_random_seed
 
 from ..errors import InputError
-from ..io.console import progress
 from ..io.output import staged_pipeline
 from ..pretrained import resolve
-from ..training.batching import batch_by_length
+from ..training.loop import fit
 from .component import EntityTagger, find_tagger
 from .loading import load_pipeline
 
@@ -58,7 +55,15 @@ def finetune(
         _fill_in(tagger, docs, unlabelled)
         fix_random_seed(seed)
         tagger.prepare_for(examples := _examples(nlp, docs))
-        _train(tagger, examples, steps)
+        fit(
+            nlp,
+            tagger.name,
+            examples,
+            steps=steps,
+            learn_rate=_LEARN_RATE,
+            dropout=_DROPOUT,
+            batch_size=_BATCH_TOKENS,
+        )
         scores = nlp.evaluate(_examples(nlp, dev_docs))["ents_per_type"] if dev_docs else None
         scores = {label: row for label, row in (scores or {}).items() if label not in unlabelled}
         _update_card(nlp, scores)
@@ -92,21 +97,6 @@ def _fill_in(tagger: EntityTagger, docs: Sequence[Doc], labels: Collection[str])
                 (confident if span._.confidence >= _MIN_CONFIDENCE else uncertain).append(own)
         doc.set_ents(confident, missing=uncertain, default="unmodified")
     tagger.threshold, tagger.spans_key = saved
-
-
-def _train(tagger: EntityTagger, examples: list[Example], steps: int) -> None:
-    def batches() -> Iterator[list[Example]]:
-        while True:
-            random.shuffle(examples)
-            yield from batch_by_length(examples, _BATCH_TOKENS)
-
-    rates: Any = warmup_linear(_LEARN_RATE, steps // 10, steps)  # Adam's annotation is too narrow.
-    optimizer = Adam(rates, L2=0.0, grad_clip=5.0, use_averages=False)
-    for batch in progress(
-        itertools.islice(batches(), steps), "Training", unit="steps", total=steps
-    ):
-        tagger.update(batch, drop=_DROPOUT, sgd=optimizer)
-        optimizer.step_schedules()
 
 
 def _update_card(nlp: Language, scores: dict[str, Any]) -> None:
