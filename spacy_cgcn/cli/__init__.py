@@ -19,6 +19,7 @@ COMMANDS = {
     "graph": "list and draw a character's neighbours in the character graph",
     "news": "turn a crawl of news into event records and a report",
     "spatial": "analyse how volumes spread over provinces or cities",
+    "info": "show the version, the built-in pipelines and the backend in use",
 }
 _EXTRAS = {"news": "news", "spatial": "spatial"}
 
