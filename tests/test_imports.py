@@ -1,11 +1,11 @@
-"""Imports run one way, between the packages and between the modules."""
+"""The layout: imports run one way, down the layers."""
 
 import ast
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import networkx
-import pytest
 
 SOURCE = Path(__file__).parent.parent / "spacy_cgcn"
 
@@ -24,11 +24,35 @@ def imports():
                     yield tuple(part for part in parts if part != "__init__"), target
 
 
-@pytest.mark.parametrize("depth", [1, None], ids=["packages", "modules"])
-def test_no_cycles(depth):
-    edges = [(one[:depth], other[:depth]) for one, other in imports()]
-    graph = networkx.DiGraph([(one, other) for one, other in edges if one != other])
-    assert graph.number_of_edges() > 20
-    assert [
-        group for group in networkx.strongly_connected_components(graph) if len(group) > 1
-    ] == []
+# A package imports only from the rows below its own. CONTRIBUTING.md draws the same rows.
+LAYERS = [
+    "__init__ __main__",
+    "cli workflow",
+    "news",
+    "report",
+    "spatial extraction evaluation",
+    "pipeline corpus",
+    "training",
+    "model",
+    "chinese workers",
+    "io",
+    "pretrained errors",
+]
+ROWS = {name: row for row, names in enumerate(LAYERS) for name in names.split()}
+
+
+def test_packages_import_only_from_the_layers_below():
+    edges = {((one or ["__init__"])[0], (other or ["__init__"])[0]) for one, other in imports()}
+    assert len(edges) > 20
+    assert [(a, b) for a, b in sorted(edges) if a != b and ROWS[a] >= ROWS[b]] == []
+
+
+def test_modules_have_no_cycles():
+    graph = networkx.DiGraph([(one, other) for one, other in imports() if one != other])
+    groups = networkx.strongly_connected_components(graph)
+    assert [group for group in groups if len(group) > 1] == []
+
+
+def test_no_folder_is_crowded():
+    sizes = Counter(path.parent for path in SOURCE.rglob("*.py") if path.stem != "__init__")
+    assert [folder.name for folder, size in sizes.items() if size > 16] == []

@@ -36,7 +36,9 @@ class AdversarialBlueprint(Blueprint):
             raise RuntimeError("of the model and its weights, only one has a transformer")
         if part:
             body = hub.empty_body(inventory.transformer)
-            transformer = Transformer(body, frozen=part.frozen, bfloat16=part.bfloat16)
+            transformer = Transformer(
+                body, frozen=part.frozen, bfloat16=part.bfloat16, int8=part.int8
+            )
             characters = replace(characters, width=transformer.input_width)
         return AdversarialTagger(
             characters=characters.build(inventory),

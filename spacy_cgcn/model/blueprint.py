@@ -59,10 +59,11 @@ class Blueprint:
         unseeded = sorted(set().union(*lines) - set(characters.keys))
         # Row 0 is for unknown characters.
         nodes = np.pad(characters.table, ((1, len(unseeded)), (0, 0)))
-        neighbours, offsets = neighbour_lists(self.characters.graph(nodes))
+        alphabet = "".join([*characters.keys, *unseeded])
+        neighbours, offsets = neighbour_lists(self.characters.graph(nodes, "\0" + alphabet))
         inventory = Inventory(
             labels=tuple(labels),
-            characters="".join([*characters.keys, *unseeded]),
+            characters=alphabet,
             bigrams=self._bigrams(lines),
             words=tuple(words.keys),
             word_width=words.table.shape[1],

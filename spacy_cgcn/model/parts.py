@@ -13,6 +13,7 @@ import torch
 from thinc.api import registry
 
 from ..errors import InputError
+from .features.form_and_sound import form_and_sound
 from .features.graph import nearest_graph, random_graph, threshold_graph
 from .features.inventory import Inventory
 from .features.segmentation import N_WORD_TAGS
@@ -21,7 +22,8 @@ from .nn.embeddings import HIDDEN_IDS, Embedder, LexiconWords, Lookup, WordVecto
 from .nn.encoders import LSTM, BiLSTM, Convolution, Encoder, Positions, SelfAttention, Window
 from .nn.gcn import CharGCN
 
-GraphRule = Callable[[np.ndarray], Any]
+# From the nodes' vectors (nodes, width) and their characters to a networkx graph
+GraphRule = Callable[[np.ndarray, str], Any]
 EncoderPart = Callable[[int], Encoder]
 AdversaryPart = Callable[[int], Discriminator]
 
@@ -53,6 +55,7 @@ class TransformerPart:
     learn_rate_factor: float
     bfloat16: bool
     depth: int | None
+    int8: bool
 
 
 @dataclass(frozen=True)
@@ -105,21 +108,35 @@ def _share(hide: float) -> float:
     return hide
 
 
+def _by_vectors(rule: Callable[..., Any], vectors: np.ndarray, _: str, **settings: Any) -> Any:
+    return rule(vectors, **settings)
+
+
+def _by_form_and_sound(_: np.ndarray, characters: str, *, neighbours: int) -> Any:
+    return nearest_graph(form_and_sound(characters), neighbours=neighbours)
+
+
+@registry.layers("spacy_cgcn.FormSoundGraph.v1")
+def build_form_sound_graph(neighbours: int = 8) -> GraphRule:
+    _require(0, neighbours=neighbours)
+    return partial(_by_form_and_sound, neighbours=neighbours)
+
+
 @registry.layers("spacy_cgcn.NearestGraph.v1")
 def build_nearest_graph(neighbours: int = 8) -> GraphRule:
     _require(0, neighbours=neighbours)
-    return partial(nearest_graph, neighbours=neighbours)
+    return partial(_by_vectors, nearest_graph, neighbours=neighbours)
 
 
 @registry.layers("spacy_cgcn.ThresholdGraph.v1")
 def build_threshold_graph(threshold: float = 0.0) -> GraphRule:
-    return partial(threshold_graph, threshold=threshold)
+    return partial(_by_vectors, threshold_graph, threshold=threshold)
 
 
 @registry.layers("spacy_cgcn.RandomGraph.v1")
 def build_random_graph(neighbours: int = 8) -> GraphRule:
     _require(0, neighbours=neighbours)
-    return partial(random_graph, neighbours=neighbours)
+    return partial(_by_vectors, random_graph, neighbours=neighbours)
 
 
 @registry.layers("spacy_cgcn.CharGCN.v1")
@@ -149,11 +166,14 @@ def build_transformer(
     learn_rate_factor: float = 0.025,
     bfloat16: bool = True,
     depth: int | None = None,
+    int8: bool = False,
 ) -> TransformerPart:
+    if int8 and not frozen:
+        raise InputError("only a frozen transformer can use int8; set frozen, or drop int8")
     _require(0, learn_rate_factor=learn_rate_factor)
     if depth is not None:
         _require(1, depth=depth)
-    return TransformerPart(name, frozen, learn_rate_factor, bfloat16, depth)
+    return TransformerPart(name, frozen, learn_rate_factor, bfloat16, depth, int8)
 
 
 @registry.layers("spacy_cgcn.Bigrams.v1")

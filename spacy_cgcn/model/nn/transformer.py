@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from .encoders import Encoder
+from .int8 import has_int8, with_int8
 
 # Two places are for the start and end pieces, and RoBERTa's numbering skips two more.
 _RESERVED_PLACES = 4
@@ -23,12 +24,14 @@ class Transformer(Encoder):
     remembers its outputs, in half precision.
     """
 
-    def __init__(self, body: Any, *, frozen: bool, bfloat16: bool) -> None:
+    def __init__(self, body: Any, *, frozen: bool, bfloat16: bool, int8: bool = False) -> None:
         super().__init__()
         self.input_width = body.get_input_embeddings().embedding_dim
         self.width = body.config.hidden_size
         self.longest = body.config.max_position_embeddings - _RESERVED_PLACES
         self.frozen, self._wants_bfloat16 = frozen, bfloat16
+        self._wants_int8 = int8
+        self._int8_body: list[nn.Module] = []  # In a list, so that it is neither saved nor moved
         body.set_input_embeddings(nn.Identity())
         self.body = body
         self.ends = nn.Parameter(torch.zeros(2, self.input_width))
@@ -77,8 +80,12 @@ class Transformer(Encoder):
         pieces = first.where((places == 0)[:, None], pieces)
         pieces = last.where((places == end_places)[..., None], pieces)
         enabled = self._wants_bfloat16 and has_bfloat16(device)
+        body = self.body
+        if self._wants_int8 and not enabled and has_int8(device):
+            # Made at first use, when the pretrained weights are in place
+            (body,) = self._int8_body = self._int8_body or [with_int8(self.body).eval()]
         with torch.autocast(device.type, torch.bfloat16, enabled):
-            output = self.body(inputs_embeds=pieces, attention_mask=(places <= end_places).long())
+            output = body(inputs_embeds=pieces, attention_mask=(places <= end_places).long())
         return output[0][:, 1:-1].float()
 
 
