@@ -1,12 +1,13 @@
 """`cgcn news`"""
 
 import argparse
+import json
 import sys
 from dataclasses import fields
 from pathlib import Path
 
 from ..workers import add_worker_arguments
-from .report_options import add_report_arguments, report_options
+from .report_options import add_report_arguments, report_options, unplaced_warning
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,6 +53,11 @@ def run(args: argparse.Namespace) -> None:
         **{name: getattr(args, name) for name in passed},
         **report_options(args),
     )
+    if args.report:
+        source = json.loads((args.output / "spatial.json").read_bytes())["source"]
+        counts = source["rows_used"], source["rows_unplaced"]
+        if unplaced := unplaced_warning(*counts, "articles on competitions"):
+            summary.warnings.insert(0, unplaced)
     for warning in summary.warnings:
         print("cgcn:", *warning.splitlines(), file=sys.stderr)
     print(f"Articles: {summary.read:,} read, {summary.skipped:,} skipped")

@@ -21,8 +21,9 @@ def add_report_arguments(parser: argparse.ArgumentParser, *, of_news: bool = Tru
     add("--since", metavar="DATE", help="leave out what is earlier, as 2019 or 2019-03-01")
     add("--until", metavar="DATE", help="leave out what is later")
     add("--mainland", action="store_true", help="count 台湾, 香港 and 澳门 apart")
-    add("--absent-as-zero", action="store_true", help="a region without rows has 0, not no data")
-    add("--classes", type=int, metavar="K", help="number of diffusion levels (5)")
+    add("--per", metavar="TABLE", help="analyse rates: divide by this population or other size")
+    add("--factors", metavar="TABLE", nargs="+", action="extend", help="such as GDP, to compare")
+    add("--classes", type=int, metavar="K", help="diffusion levels, and strata of a factor (5)")
     add("--e2-threshold", type=float, metavar="X", help="E2 above it means dominance (2)")
     add("--e4-threshold", type=float, metavar="X", help="E4 or E11 above it is too high (1)")
     add("--no-bridges", dest="bridges", action="store_false", help="give islands no neighbours")
@@ -35,9 +36,11 @@ def report_options(args: argparse.Namespace) -> dict[str, Any]:
     """Keyword arguments for `write_news_report`. Call it before long work: it checks them."""
     from ..report.maps.boundaries import read_boundaries
     from ..spatial import Settings
+    from ..spatial.table.indicators import read_indicators
 
     given = {field.name for field in fields(Settings)} & vars(args).keys()
     settings = Settings(**{name: getattr(args, name) for name in given})
+    read_indicators(settings)
     if args.boundaries:
         read_boundaries(args.boundaries, settings.level)
     group = {"group": args.compared} if getattr(args, "compared", None) else {}
@@ -47,3 +50,16 @@ def report_options(args: argparse.Namespace) -> dict[str, Any]:
         "boundaries": args.boundaries,
         "settings": settings,
     }
+
+
+def report_inputs(args: argparse.Namespace) -> list[Path]:
+    """The files that these flags name, which no output may replace."""
+    given = [args.boundaries, getattr(args, "per", None), *getattr(args, "factors", ())]
+    return [Path(path) for path in given if path]
+
+
+def unplaced_warning(placed: int, unplaced: int, unit: str) -> str:
+    if unplaced <= placed:
+        return ""
+    counts = f"{placed:,} of {placed + unplaced:,} {unit}"
+    return f"only {counts} could be placed, under half; the results describe only those"

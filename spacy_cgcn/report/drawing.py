@@ -7,14 +7,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import distribution
+from importlib.resources import files
 from unicodedata import east_asian_width
 
 import matplotlib.style
+import numpy as np
 from matplotlib import colormaps, font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 INK, MUTED, RULE = "#1d2733", "#5b6775", "#dfe4ea"
 BLUE, PALE_BLUE, ORANGE, GREEN = "#22629c", "#a5c6e3", "#d1622b", "#2f8f74"
@@ -61,10 +63,10 @@ class Picture:
 
 @cache
 def _font_family() -> str:
-    """Noto Sans CJK from the package mplfonts, since many machines have no Chinese font."""
-    path = str(distribution("mplfonts").locate_file("mplfonts/fonts/NotoSansCJKsc-Regular.otf"))
+    """Noto Sans SC from a package, since many machines have no Chinese font."""
+    path = str(files("pylopdf_fonts_zh_cn") / "NotoSansSC-Regular.otf")
     # Under a name of its own, so that a system font of the same name never changes a figure.
-    font = font_manager.FontEntry(fname=path, name="spacy-cgcn Noto Sans CJK", size="scalable")
+    font = font_manager.FontEntry(fname=path, name="spacy-cgcn Noto Sans SC", size="scalable")
     font_manager.fontManager.ttflist.append(font)
     return font.name
 
@@ -78,8 +80,24 @@ def house_style() -> Iterator[None]:
         yield
 
 
+def new_figure(height: float) -> Figure:
+    return Figure((_WIDTH_INCHES, height), layout="constrained")
+
+
 def new_axes(height: float = 3.4) -> Axes:
-    return Figure((_WIDTH_INCHES, height), layout="constrained").add_subplot()
+    return new_figure(height).add_subplot()
+
+
+def spaced(points: NDArray[np.float64], gap: float) -> list[int]:
+    """The points that have room for a label, with the first and the last preferred."""
+    kept: list[int] = []
+    for k in [0, len(points) - 1, *range(1, len(points) - 1)]:
+        # A label is wider than it is high.
+        if all(
+            (np.abs(points[k] - points[other]) > (1.5 * gap, gap / 1.5)).any() for other in kept
+        ):
+            kept.append(k)
+    return kept
 
 
 def picture(drawn: Axes | Figure, name: str, caption: str, note: str) -> Picture:

@@ -23,7 +23,21 @@ def methods(
         "rank_size": [words("method.rank_size")],
         "levels": [words("method.levels")],
         "gini": [words("method.gini")],
+        "theil": [words("method.theil"), words("method.zones") * bool(study.overall.zones)],
     }
+    if study.source.per:
+        topics["rates"] = [words("method.rates", per=_dated(study, study.source.per, words))]
+    if study.overall.season.r is not None:
+        topics["season"] = [words("method.season")]
+    if study.overall.factors:
+        names = words.series((_dated(study, name, words) for name in study.overall.factors), 30)
+        topics["factors"] = [words("method.factors", names=names, classes=settings.classes)]
+    if study.overall.flows:
+        ends = {"origin": study.source.origin, "rows": amount(study.source.rows_without_flow)}
+        topics["flows"] = [
+            words("method.news_flows" if of_news else "method.table_flows", **ends),
+            words("method.flows"),
+        ]
     if settings.level != "custom" or study.overall.moran.i is not None:
         topics["moran"] = _moran(study, words)
     if study.overall.ellipse.lon is not None:
@@ -31,6 +45,11 @@ def methods(
     if boundaries:
         topics["maps"] = [words("method.maps"), words(f"method.{boundaries}")]
     return {words(f"method.{key}_title"): words.sentences(text) for key, text in topics.items()}
+
+
+def _dated(study: Study, name: str, words: Wording) -> str:
+    year = study.source.indicator_years[name]
+    return words("method.dated", name=name, year=year) if year else name
 
 
 def _table(study: Study, words: Wording) -> str:
@@ -41,9 +60,9 @@ def _table(study: Study, words: Wording) -> str:
 
 def _data(study: Study, words: Wording) -> list[str]:
     source = study.source
-    notes = [words("method.absent_zero" if study.settings.absent_as_zero else "method.absent")]
-    if source.unused_numbers:
-        notes.insert(0, words("method.unused", names=words.series(source.unused_numbers)))
+    notes = [words("method.absent_zero" if source.absent_is_zero else "method.absent")]
+    if unused := [name for name, role in source.other_columns.items() if role == "number"]:
+        notes.insert(0, words("method.unused", names=words.series(unused)))
     if source.blank_cells:
         share = percent(source.blank_cells / source.rows_used / len(source.values))
         key = "method.blanks_skipped" if source.blanks_skipped else "method.blanks_zero"
@@ -54,6 +73,8 @@ def _data(study: Study, words: Wording) -> list[str]:
         notes.append(words("method.partial"))
     if source.groups_found > len(study.groups):
         notes.append(words("method.groups", found=source.groups_found, shown=len(study.groups)))
+    if len(study.periods) > 1 and len(study.groups) > len(study.group_periods):
+        notes.append(words("method.crossed", n=len(study.group_periods)))
     return notes
 
 

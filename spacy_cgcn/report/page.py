@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from importlib.resources import files
@@ -11,12 +12,30 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..spatial import Pattern, Study
 from .drawing import Picture
+from .findings import Findings
 from .grids import Grid
 from .maps import basemap as frame
 from .maps.layers import NO_DATA, Map
 from .wording import Wording, amount, fixed
 
 _MOST_ROWS = 400
+# The figures of each section, in order, and its tables. The other tables stand together.
+_SECTIONS = {
+    "maps": ("map raw_map hot_spots", ""),
+    "ranks": ("rates strength rank_size pyramid groups", "rates"),
+    "zones": ("zones theil", "zones"),
+    "time": ("period_maps centre_path centre_track season trend level_curves", "season"),
+    "factors": ("factors factor_scatter interactions", "factors interactions"),
+    "flows": ("flow_map decay", "flow_summary flows"),
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    paragraphs: Sequence[str] = ()
+    figures: Sequence[Picture | Map] = ()
+    grids: Sequence[Grid] = ()
 
 
 @dataclass(frozen=True)
@@ -34,7 +53,7 @@ class Content:
     study: Study
     words: Wording
     volume_name: str
-    findings: list[str]
+    findings: Findings
     methods: dict[str, str]
     charts: list[Picture]
     grids: list[Grid]
@@ -57,6 +76,7 @@ def render(content: Content, saved: list[str]) -> str:
     return environment.get_template("page.html").render(
         vars(content),
         saved=saved,
+        sections=_sections(content),
         subtitle=_subtitle(content),
         tiles=_tiles(content.study.overall, content.words),
         script=script,
@@ -67,6 +87,25 @@ def render(content: Content, saved: list[str]) -> str:
         most_rows=_MOST_ROWS,
         version=version("spacy-cgcn"),
     )
+
+
+def _sections(content: Content) -> list[Section]:
+    figures: dict[str, Picture | Map] = {chart.name: chart for chart in content.charts}
+    figures |= {shown.name: shown for shown in content.maps}
+    grids = {grid.name: grid for grid in content.grids if grid.formats}
+    sections = [
+        Section(
+            name,
+            content.findings.sections.get(name, []),
+            [figures[key] for key in own_figures.split() if key in figures],
+            [grids.pop(key) for key in own_grids.split() if key in grids],
+        )
+        for name, (own_figures, own_grids) in _SECTIONS.items()
+    ]
+    sections = [s for s in sections if s.paragraphs or s.figures or s.grids]
+    if content.coverage:
+        sections += [Section("coverage", figures=content.coverage.pictures), Section("events")]
+    return [*sections, Section("tables", grids=list(grids.values()))] if grids else sections
 
 
 def _subtitle(content: Content) -> str:

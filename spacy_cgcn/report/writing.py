@@ -75,7 +75,8 @@ def write(
     boundaries: str | Path | None,
     coverage: Coverage | None = None,
 ) -> Path:
-    with staged_folder(folder, report_files, REPORT, [boundaries]) as draft, house_style():
+    inputs = [boundaries, study.settings.per, *study.settings.factors]
+    with staged_folder(folder, report_files, REPORT, inputs) as draft, house_style():
         _save(_compose(study, words, maps, boundaries, coverage), draft)
     return folder / "report.html"
 
@@ -91,9 +92,11 @@ def _compose(
     basemap = source = None
     if maps and level != "custom" and study.overall.total:
         own = boundaries and read_boundaries(Path(boundaries), level)
-        basemap = lay_out(own or built_in_boundaries(level), level, list(study.overall.regions))
+        ranked = [name for name, region in study.overall.regions.items() if region.volume]
+        basemap = lay_out(own or built_in_boundaries(level), level, ranked)
         source = "own" if own else "built_in"
-    volume = words("volume.news") if of_news else volume_name(study, words)
+    raw = words("volume.news") if of_news else volume_name(study, words)
+    volume = words("volume.rate", volume=raw, per=study.source.per) if study.raw else raw
     return Content(
         study=study,
         words=words,
@@ -102,7 +105,7 @@ def _compose(
         methods=methods(study, words, of_news=of_news, boundaries=source),
         charts=study_charts(study, words, volume),
         grids=study_grids(study, words),
-        maps=study_maps(study, basemap, words, volume) if basemap else [],
+        maps=study_maps(study, basemap, words, volume, raw) if basemap else [],
         basemap=basemap,
         coverage=coverage,
     )

@@ -3,6 +3,7 @@
 from .pattern import Pattern
 from .settings import Settings
 from .study import Study, analyse
-from .table.analysis import Layout, analyse_table
+from .table.analysis import analyse_table
+from .table.layout import Layout
 
 __all__ = ["Layout", "Pattern", "Settings", "Study", "analyse", "analyse_table"]

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 
-from ..chinese.dates import NO_YEAR, Span, read_date, read_dates, written
+from ..chinese.dates import NO_YEAR, DateRange, read_date, read_dates, written
 from ..errors import InputError
 
 PERIOD_KINDS = ("auto", "year", "quarter", "month", "none")
@@ -24,14 +24,14 @@ def _cuts(periods: str | Sequence[str]) -> Sequence[str]:
     return periods.replace("，", ",").split(",") if isinstance(periods, str) else periods
 
 
-def _given_date(text: str) -> Span:
+def _given_date(text: str) -> DateRange:
     if (span := read_date(str(text))) is None:
         remedy = f"write dates as 2023-05-01, and periods as cut dates or {', '.join(PERIOD_KINDS)}"
         raise InputError(f"{text!r} is not a date; {remedy}")
     return span
 
 
-def _on_calendar_of(spans: Sequence[Span], text: str) -> Span:
+def _on_calendar_of(spans: Sequence[DateRange], text: str) -> DateRange:
     """A given date in the data's terms: one without a year takes the data's only year."""
     given, years = _given_date(text), {span.first.year for span in spans}
     if given.first.year != NO_YEAR and years == {NO_YEAR}:
@@ -43,18 +43,18 @@ def _on_calendar_of(spans: Sequence[Span], text: str) -> Span:
     return _given_date(f"{years.pop()}年{given.first.month}月" + _day_of(given))
 
 
-def _day_of(span: Span) -> str:
+def _day_of(span: DateRange) -> str:
     return f"{span.first.day}日" if span.first == span.last else ""
 
 
-def comparable_dates(cells: Sequence[str], order: str | None) -> list[Span | None]:
+def comparable_dates(cells: Sequence[str], order: str | None) -> list[DateRange | None]:
     """Among dates that have a year, one without cannot be placed."""
     spans = read_dates(cells, order)
     with_year = [span if span and span.first.year != NO_YEAR else None for span in spans]
     return with_year if any(with_year) else spans
 
 
-def outside(spans: Sequence[Span | None], since: str | None, until: str | None) -> list[str]:
+def outside(spans: Sequence[DateRange | None], since: str | None, until: str | None) -> list[str]:
     """For each date, the limit that it breaks, or nothing."""
     if not since and not until:
         return [""] * len(spans)
@@ -68,11 +68,13 @@ def outside(spans: Sequence[Span | None], since: str | None, until: str | None) 
     ]
 
 
-def extent(spans: Sequence[Span]) -> Span:
-    return Span(min(span.first for span in spans), max(span.last for span in spans))
+def extent(spans: Sequence[DateRange]) -> DateRange:
+    return DateRange(min(span.first for span in spans), max(span.last for span in spans))
 
 
-def period_labels(spans: Sequence[Span | None], periods: str | Sequence[str]) -> list[str | None]:
+def period_labels(
+    spans: Sequence[DateRange | None], periods: str | Sequence[str]
+) -> list[str | None]:
     """Labels sort by time. A date that is missing, or straddles two periods, gets none."""
     known = list(filter(None, spans))
     if not known or periods == "none":
@@ -105,7 +107,7 @@ def _month(day: date) -> str:
 _CALENDAR = {"year": _year, "quarter": _quarter, "month": _month}
 
 
-def _suitable_kind(spans: Sequence[Span]) -> str:
+def _suitable_kind(spans: Sequence[DateRange]) -> str:
     first, last = extent(spans)
     finest = min(span.last - span.first for span in spans)
     is_long = last - first > _HALF_A_YEAR
@@ -114,7 +116,7 @@ def _suitable_kind(spans: Sequence[Span]) -> str:
     return "quarter" if is_long or finest > timedelta(31) else "month"
 
 
-def _between(cuts: Sequence[date], whole: Span) -> Callable[[date], str]:
+def _between(cuts: Sequence[date], whole: DateRange) -> Callable[[date], str]:
     """Each cut date begins a period."""
     starts = sorted({whole.first, *(cut for cut in cuts if whole.first < cut <= whole.last)})
     if len(starts) == 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..errors import InputError
 from .periods import check_periods
@@ -20,7 +21,8 @@ class Settings:
     since: str | None = None
     until: str | None = None
     mainland: bool = False
-    absent_as_zero: bool = False
+    per: str | Path | None = None
+    factors: Sequence[str | Path] = ()
     classes: int = 5
     e2_threshold: float = 2.0
     e4_threshold: float = 1.0
@@ -42,3 +44,7 @@ class Settings:
             if not low <= getattr(self, name) <= high:
                 raise InputError(f"{name} is {getattr(self, name)}; choose from {low} to {high}")
         check_periods(self.periods, self.since, self.until)
+        # As text, so that the settings can be saved as JSON.
+        tables = [self.factors] if isinstance(self.factors, str | Path) else self.factors
+        object.__setattr__(self, "factors", tuple(map(str, tables)))
+        object.__setattr__(self, "per", self.per and str(self.per))

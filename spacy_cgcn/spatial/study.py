@@ -1,63 +1,53 @@
-"""The whole analysis: the pattern overall, in each period and in each group."""
+"""The whole analysis: the pattern overall, in each period, in each group, and in both."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
-from ..chinese.dates import Span, written
 from ..chinese.numbers import VOLUME_RANGE, is_volume
 from ..errors import InputError
 from ..io.console import progress
 from .measures.ellipse import Points
 from .measures.moran import Neighbours
-from .pattern import Pattern, measure
-from .periods import comparable_dates, extent, outside, period_labels
-from .records import Column, Records
+from .measuring import Measurer, year_of
+from .pattern import Pattern
+from .periods import comparable_dates, outside, period_labels
+from .records import Column, Records, Rows
 from .regions import Apart
 from .settings import Settings
+from .source import Source, describe
+from .table.indicators import Indicators, read_indicators
 from .tally import LeftOut, Tally
 
 MAX_GROUPS = 50
+MAX_FLOWS_LISTED = 2_000
+# Groups are split by period, the largest first, until regions × periods × groups reaches this.
+MAX_CROSSED_CELLS = 40_000
 
-
-@dataclass(frozen=True, kw_only=True)
-class Source:
-    """What was read, and how. Undated rows count overall but in no period."""
-
-    name: str
-    region: str
-    values: list[str]
-    time: str | None
-    group: str | None
-    aggregate: str
-    rows: int
-    rows_used: int
-    undated_rows: int
-    blank_cells: int
-    blanks_skipped: bool
-    first_date: str | None
-    last_date: str | None
-    groups_found: int
-    nested_provinces: list[str]
-    averaged_provinces: list[str]
-    unused_numbers: list[str]
+Selection = tuple[Rows, Sequence[str]]  # some rows, and the value columns to take: by default, all
 
 
 @dataclass(frozen=True, kw_only=True)
 class Study:
-    """Periods share the levels of `overall`. `groups` has the largest 50, over the whole span."""
+    """Periods share the levels of `overall`, and a group's periods those of the group.
+
+    `groups` has the largest 50. With `settings.per` all patterns are of rates, but for `raw`,
+    which is the overall pattern before the division.
+    """
 
     source: Source
     settings: Settings
     left_out: dict[Apart, LeftOut]
     overall: Pattern
+    raw: Pattern | None
     periods: dict[str, Pattern]
     groups: dict[str, Pattern]
+    group_periods: dict[str, dict[str, Pattern]]
+    factor_values: dict[str, dict[str, float]]
 
     def to_dict(self) -> dict[str, Any]:
         """The content of spatial.json."""
@@ -78,10 +68,11 @@ def analyse(
     """
     given = {str(name): _checked(name, volume) for name, volume in volumes.items()}
     values = {"volume": np.array(list(given.values()), dtype=float)}
-    records = Records(places=Column.of("region", given), values=values, skip_blanks=True)
-    return require_regions(
-        study(records, settings or Settings(), neighbours=neighbours, points=points)
-    )
+    records = Records(places=Column.of("region", given), values=values)
+    settings = settings or Settings()
+    indicators = read_indicators(settings)
+    result = study(records, settings, indicators, neighbours=neighbours, points=points)
+    return require_regions(result)
 
 
 def _checked(name: str, volume: Any) -> float:
@@ -106,6 +97,7 @@ def require_regions(result: Study) -> Study:
 def study(
     records: Records,
     settings: Settings,
+    indicators: Indicators,
     *,
     neighbours: Neighbours | None = None,
     points: Points | None = None,
@@ -115,64 +107,67 @@ def study(
         raise InputError("periods and date limits need a column of dates; name one with --time")
     times = records.times or Column("", [""], np.zeros_like(records.places.codes))
     spans = comparable_dates(times.labels, records.date_order)
-    tally = Tally(records, settings, times.renamed(outside(spans, settings.since, settings.until)))
-    in_use = np.bincount(times.codes[tally.used], minlength=len(spans))
-    spans = [span if rows else None for span, rows in zip(spans, in_use, strict=True)]
+    beyond = times.renamed(outside(spans, settings.since, settings.until))
+    tally = Tally(records, settings, beyond, indicators.per.regions() if indicators.per else None)
+    indicators.check_coverage(tally.named)
+    rows, filled = np.flatnonzero(tally.used), tally.with_data()
+    in_use = np.bincount(times.codes[filled], minlength=len(spans))
+    spans = [span if count else None for span, count in zip(spans, in_use, strict=True)]
     periods = times.renamed(label or "" for label in period_labels(spans, settings.periods))
     undated = periods.spread([not label and settings.periods != "none" for label in periods.labels])
-    overall = measure(tally.volumes(), settings, neighbours=neighbours, points=points)
-    groups = _groups(records, tally)
+
+    measurer = Measurer(records, settings, tally, times, spans, indicators, neighbours, points)
+    overall, whole = measurer.pattern(rows, flows_listed=MAX_FLOWS_LISTED), measurer.extent(rows)
+    by_period = {label: own for label, own in _split(rows, periods).items() if label}
+    extents = {label: measurer.extent(own) for label, own in by_period.items()}
+    selections = _groups(records, tally, rows)
+    groups = {
+        name: measurer.pattern(*selections[name], within=whole)
+        for name in list(selections)[:MAX_GROUPS]
+    }
+
+    def in_periods(selection: Selection, pooled: Pattern) -> dict[str, Pattern]:
+        parts, bounds = _split(selection[0], periods), pooled.levels.bounds
+        return {
+            label: measurer.pattern(
+                parts.get(label, rows[:0]), selection[1], bounds=bounds, within=dates
+            )
+            for label, dates in progress(extents.items(), "measuring", unit="periods")
+        }
+
+    crossed = MAX_CROSSED_CELLS // max(overall.n * len(by_period), 1) if len(by_period) > 1 else 0
+    counts = {
+        "undated_rows": int((undated & filled).sum()) if records.times else 0,
+        "rows_without_flow": measurer.without_flow(rows),
+        "groups_found": len(selections),
+    }
     return Study(
-        source=_source(records, tally, spans, int((undated & tally.used).sum()), len(groups)),
+        source=describe(records, tally, indicators, whole, counts),
         settings=settings,
         left_out=tally.left_out,
         overall=overall,
-        periods=_measure_periods(periods, tally, settings, overall.levels.bounds),
-        groups={name: measure(volumes(), settings) for name, volumes in groups[:MAX_GROUPS]},
+        raw=measurer.pattern(rows, rates=False) if indicators.per else None,
+        periods=in_periods((rows, ()), overall),
+        groups=groups,
+        group_periods={n: in_periods(selections[n], groups[n]) for n in list(groups)[:crossed]},
+        factor_values={one.name: one.at(year_of(whole)) for one in indicators.factors},
     )
 
 
-def _measure_periods(
-    periods: Column, tally: Tally, settings: Settings, bounds: list[float]
-) -> dict[str, Pattern]:
-    codes = sorted((label, code) for code, label in enumerate(periods.labels) if label)
-    return {
-        label: measure(tally.volumes_where(periods, code), settings, bounds=bounds)
-        for label, code in progress(codes, "measuring", unit="periods")
-    }
+def _split(rows: Rows, column: Column) -> dict[str, Rows]:
+    """The rows under each label that has some, in the labels' sorted order."""
+    codes = column.codes[rows]
+    counts = np.bincount(codes, minlength=len(column.labels))
+    parts = np.split(rows[np.argsort(codes, kind="stable")], np.cumsum(counts)[:-1])
+    present = sorted(np.flatnonzero(counts).tolist(), key=column.labels.__getitem__)
+    return {column.labels[k]: parts[k] for k in present}
 
 
-def _groups(records: Records, tally: Tally) -> list[tuple[str, Callable[[], dict[str, float]]]]:
-    """Each group, the largest first, with the call that adds up its volumes."""
-    if groups := records.groups:
-        codes = tally.largest_first(groups)
-        return [(groups.labels[k], partial(tally.volumes_where, groups, k)) for k in codes]
-    totals = {name: np.nansum(cells[tally.used]) for name, cells in records.values.items()}
-    names = sorted(totals, key=lambda name: -totals[name]) if len(totals) > 1 else []
-    return [(name, partial(tally.volumes, columns=[name])) for name in names]
-
-
-def _source(
-    records: Records, tally: Tally, spans: list[Span | None], undated: int, groups: int
-) -> Source:
-    known = list(filter(None, spans))
-    first, last = map(written, extent(known)) if known else (None, None)
-    return Source(
-        name=records.name,
-        region=records.places.name,
-        values=list(records.values),
-        time=records.times.name if records.times else None,
-        group=records.groups.name if records.groups else None,
-        aggregate="count" if not records.values else "mean" if records.mean else "sum",
-        rows=len(tally.used),
-        rows_used=int(tally.used.sum()),
-        undated_rows=undated if records.times else 0,
-        blank_cells=tally.blank_cells(),
-        blanks_skipped=records.skip_blanks,
-        first_date=first,
-        last_date=last,
-        groups_found=groups,
-        nested_provinces=tally.nested_provinces(),
-        averaged_provinces=tally.averaged_provinces(),
-        unused_numbers=records.unused_numbers,
-    )
+def _groups(records: Records, tally: Tally, rows: Rows) -> dict[str, Selection]:
+    """The largest first."""
+    groups: dict[str, Selection] = {}
+    if records.groups:
+        groups = {name: (own, ()) for name, own in _split(rows, records.groups).items()}
+    elif len(records.values) > 1:
+        groups = {name: (rows, [name]) for name in records.values}
+    return dict(sorted(groups.items(), key=lambda item: -tally.total(*item[1])))

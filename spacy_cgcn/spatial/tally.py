@@ -1,16 +1,14 @@
 """From rows to a volume for each region, with an account of every row that is left out."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..chinese.places.resolver import Place, resolve
 from ..errors import InputError
 from .measures.concentration import Volumes
-from .records import Column, Mask, Records
-from .regions import Apart, assign, is_mainland, units
+from .records import Column, Mask, Records, Rows
+from .regions import Apart, assign, study_area
 from .settings import Settings
 
 MAX_REGIONS = 10_000
@@ -27,25 +25,33 @@ class LeftOut:
 
 
 class Tally:
-    """`used` marks the rows that count. Each other row stands once in `left_out`."""
+    """`used` is true for the rows that count. Each other row stands once in `left_out`."""
 
-    def __init__(self, records: Records, settings: Settings, outside: Column) -> None:
-        """`outside` is blank for rows within the dates asked for, and describes the others."""
+    def __init__(
+        self, records: Records, settings: Settings, outside: Column, sized: Collection[str] | None
+    ) -> None:
+        """`outside` is blank for rows within the dates asked for, and describes the others.
+
+        For rates, `sized` are the regions that have a size.
+        """
         self._records, self._settings = records, settings
         self.used: Mask = np.ones(len(records.places.codes), dtype=bool)
         self.left_out: dict[Apart, LeftOut] = {}
         self._cells = records.values or {"": np.ones(len(self.used))}
         self._row_totals: Volumes = np.nansum(list(self._cells.values()), axis=0)
-        self._apply_filters()
+        for kind, masks in records.apart.items():
+            if masks:
+                failing = np.array(list(masks.values()))  # (descriptions, rows)
+                first_failed = Column("", list(masks), failing.argmax(axis=0))
+                self._set_apart(kind, np.logical_or.reduce(failing), first_failed)
         self._set_apart(Apart.OUTSIDE_DATES, outside.spread(outside.labels), outside)
-        self._regions = self._place_rows()
-
-    def _apply_filters(self) -> None:
-        filters = self._records.filters
-        if filters:
-            failing = np.array(list(filters.values()))  # (filters, rows)
-            first_failed = Column("", list(filters), failing.argmax(axis=0))
-            self._set_apart(Apart.FILTERED, np.logical_or.reduce(failing), first_failed)
+        self.regions = self._place_rows()
+        self.named = {self.regions.labels[k] for k in np.unique(self.regions.codes[self.used])}
+        if sized is not None:
+            lacking = self.regions.spread([name not in sized for name in self.regions.labels])
+            self._set_apart(Apart.NO_SIZE, lacking, self.regions)
+        area = study_area(self.named, settings.level, records.within) if records.events else []
+        self._zero_if_absent = sorted(name for name in area if sized is None or name in sized)
 
     def _place_rows(self) -> Column:
         places, settings = self._records.places, self._settings
@@ -71,53 +77,33 @@ class Tally:
     def blank_cells(self) -> int:
         return sum(int(np.isnan(cells[self.used]).sum()) for cells in self._cells.values())
 
-    def largest_first(self, groups: Column) -> list[int]:
-        """The codes of the groups that have rows in use."""
-        codes = groups.codes[self.used]
-        totals = np.bincount(codes, self._row_totals[self.used])
-        return sorted(np.unique(codes).tolist(), key=lambda k: (-totals[k], groups.labels[k]))
+    def with_data(self) -> Mask:
+        """The rows in use that have a value."""
+        blank = np.logical_and.reduce([np.isnan(cells) for cells in self._cells.values()])
+        return self.used if self._records.blanks_are_zero else self.used & ~blank
 
-    def nested_provinces(self) -> list[str]:
-        """Provinces with figures for the whole and for cities: a yearbook's would count twice."""
-        places = self._places_used() if self._records.panel and not self._records.mean else set()
-        whole = {place.province for place in places if place.code == place.province_code}
-        return sorted(whole & {p.province for p in places if p.code != p.province_code})
+    def total(self, rows: Rows, columns: Sequence[str] = ()) -> float:
+        return sum(float(np.nansum(self._cells[name][rows])) for name in columns or self._cells)
 
-    def averaged_provinces(self) -> list[str]:
-        """Provinces whose figure is the mean of several places within, and not their sum."""
-        places = self._places_used() if self._records.panel and self._records.mean else set()
-        counts = Counter(place.province for place in places)
-        return sorted(province for province, count in counts.items() if count > 1)
+    def amounts(
+        self, keys: Rows, size: int, rows: Rows, columns: Sequence[str] = ()
+    ) -> tuple[Volumes, Mask]:
+        """The sum or mean under each of `size` keys, and whether it has data.
 
-    def _places_used(self) -> set[Place]:
-        if self._settings.level != "province":
-            return set()
-        column = self._records.places
-        names = (column.labels[k] for k in np.unique(column.codes[self.used]))
-        return {place for place in map(resolve, names) if isinstance(place, Place)}
-
-    def volumes_where(self, column: Column, code: int) -> dict[str, float]:
-        return self.volumes(column.codes == code)
-
-    def volumes(self, rows: Mask | None = None, columns: Sequence[str] = ()) -> dict[str, float]:
-        """Over some `rows` and value `columns`; by default, over all."""
-        records, size = self._records, len(self._regions.labels)
-        rows = self.used if rows is None else rows & self.used
-        codes, sums, counts = self._regions.codes[rows], np.zeros(size), np.zeros(size)
+        `keys` has one for each of `rows`. By default all value `columns` are pooled.
+        """
+        sums, counts = np.zeros(size), np.zeros(size)
         for name in columns or self._cells:
             cells = self._cells[name][rows]
-            sums += np.bincount(codes, np.nan_to_num(cells), size)
-            counts += np.bincount(codes, ~np.isnan(cells) if records.skip_blanks else None, size)
-        amounts = sums / np.maximum(counts, 1) if records.mean else sums
-        found = {self._regions.labels[k]: float(amounts[k]) for k in np.flatnonzero(counts)}
-        return dict.fromkeys(self._zero_if_absent(), 0.0) | found
+            blank = np.isnan(cells)
+            sums += np.bincount(keys, np.where(blank, 0, cells), size)
+            counts += np.bincount(keys, None if self._records.blanks_are_zero else ~blank, size)
+        return sums / np.maximum(counts, 1) if self._records.mean else sums, counts > 0
 
-    def _zero_if_absent(self) -> Iterable[str]:
-        """A region with posts in March and none in April had none; it is not unknown."""
-        records, settings = self._records, self._settings
-        if settings.absent_as_zero and (known := units(settings.level)):
-            return (n for n, place in known.items() if is_mainland(place) or not settings.mainland)
-        if settings.absent_as_zero or not (records.mean or records.panel or records.skip_blanks):
-            present = np.flatnonzero(np.bincount(self._regions.codes[self.used]))
-            return (self._regions.labels[k] for k in present)
-        return ()
+    def volumes(self, rows: Rows, columns: Sequence[str] = ()) -> dict[str, float]:
+        names, keys = self.regions.labels, self.regions.codes[rows]
+        amounts, known = self.amounts(keys, len(names), rows, columns)
+        # A region whose cells are all blank is not absent: it has no data.
+        present = {names[k] for k in np.flatnonzero(np.bincount(keys))}
+        zeros = {name: 0.0 for name in self._zero_if_absent if name not in present}
+        return zeros | {names[k]: float(amounts[k]) for k in np.flatnonzero(known)}

@@ -38,6 +38,11 @@ def test_a_place_inside_a_name(name, expected):
         ("Suzhou", Unplaced.AMBIGUOUS),
         ("value", Unplaced.UNRESOLVED),
         ("北京大学", Unplaced.UNRESOLVED),
+        ("芜湖·望江体育公园", ("安徽", "芜湖")),
+        ("东京·代代木公园", Unplaced.ABROAD),
+        ("黑龙江省海伦市长春街12号", ("黑龙江", "绥化")),
+        ("济南经十路88号", ("山东", "济南")),
+        ("广东·合计", Unplaced.UNRESOLVED),
     ],
 )
 def test_a_whole_cell(cell, expected):

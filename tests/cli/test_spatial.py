@@ -43,7 +43,9 @@ def test_every_figure_and_table_of_the_page_is_saved(report):
     figures, tables = (
         re.findall(f'<figure id="{kind}-(\\w+)"', page) for kind in ("figure", "table")
     )
-    assert {"map", "period_maps", "hot_spots", "rank_size", "pyramid", "groups"} <= set(figures)
+    assert {"map", "period_maps", "hot_spots", "rank_size", "pyramid", "level_curves"} <= set(
+        figures
+    )
     assert {"concentration", "rank_size", "levels", "regions", "groups"} <= set(tables)
     for name in figures:
         assert Image.open(report / "figures" / f"{name}.png").width > 250
@@ -65,11 +67,15 @@ def test_json_and_csv_hold_the_same_unrounded_numbers(report):
     assert slopes == [p["rank_size"]["q"] for p in [result["overall"], *result["periods"].values()]]
 
 
+def test_headings_are_saved_as_they_are(report):
+    assert "E2,E4,E11," in (report / "tables" / "concentration.csv").read_text("utf-8")
+
+
 def test_figures_use_a_packaged_font_that_has_chinese_and_leave_no_settings_behind():
     before = dict(matplotlib.rcParams)
     with drawing.house_style():
         path = font_manager.findfont(font_manager.FontProperties(), fallback_to_default=False)
-    assert "mplfonts" in str(path)
+    assert "pylopdf_fonts_zh_cn" in str(path)
     assert all(FT2Font(path).get_char_index(ord(character)) for character in "广东儋濮齊")
     assert dict(matplotlib.rcParams) == before
 
@@ -117,19 +123,13 @@ def test_a_run_removes_the_last_runs_other_files_and_only_those(small_table, tmp
     assert (out / "figures" / "map.png").read_text() == "mine"
 
 
-@pytest.mark.parametrize(
-    ("text", "line", "sentence"),
-    [
-        ("省,人数|广东,5|广东,2|北京,1", "unused   人数;", "not used: 人数"),
-        ("市,指数|广州,5|深圳,2|北京,1", "within 广东 were averaged", "Guangdong is the mean"),
-        ("地区,人数|广东,9|广州,5|北京,1", "for 广东 were added", "count them twice"),
-    ],
-)
-def test_a_doubtful_reading_is_said_aloud(tmp_path, capsys, text, line, sentence):
-    (tmp_path / "table.csv").write_text(text.replace("|", "\n"), encoding="utf-8")
-    assert spatial(tmp_path / "table.csv", tmp_path, "--no-maps", "--language", "en") == 0
-    assert line in capsys.readouterr().out
-    assert sentence in (tmp_path / "report.html").read_text("utf-8")
+def test_a_run_that_places_under_half_says_so_first(tmp_path, capsys):
+    (tmp_path / "table.csv").write_text("地点\n深圳\n广东\n浙江\n全国\n", encoding="utf-8")
+    flags = ["--no-maps", "--language", "en", "--level", "city"]
+    assert spatial(tmp_path / "table.csv", tmp_path, *flags) == 0
+    assert capsys.readouterr().out.startswith("warning  only 1 of 3 rows")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert page.index("Only 1 of 3 rows") < page.index("falls in 深圳")
 
 
 @pytest.mark.parametrize(
@@ -138,6 +138,7 @@ def test_a_doubtful_reading_is_said_aloud(tmp_path, capsys, text, line, sentence
         (["--value", "人数"], "no column '人数'"),
         (["--where", "城市"], "COLUMN=TEXT"),
         (["--periods", "weekly"], "year, quarter, month"),
+        (["--per", "missing.csv"], "missing.csv"),
         (["--classes", "50"], "from 2 to 9"),
         (["--boundaries", "missing.geojson"], "no such file"),
     ],

@@ -31,7 +31,7 @@ def _article(title, body="比赛顺利结束。", *, event_id=None, marked=(), h
         "reprints": 0,
         "kept": True,
         "text": text,
-        "ents": [{"start": k, "end": k + len(name), "label": label} for k, name, label in spans],
+        "ents": [{"start": k, "end": k + len(n), "label": kind, "text": n} for k, n, kind in spans],
         "event": event if event_id else None,
         "event_id": event_id,
     } | fields

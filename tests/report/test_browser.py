@@ -33,7 +33,9 @@ def report(tmp_path_factory, article, write_crawl):
         for k, (name, *_) in enumerate(events, 1)
     ]
     articles[0]["published"], articles[0]["url"] = "2025-04-06", "https://news.example/1"
-    articles[5]["url"], articles[5]["event"]["teams"] = "javascript:window.ran=1", [MARKUP]
+    articles[5]["url"] = "javascript:window.ran=1"
+    articles[5]["ents"].append({"start": 0, "end": len(MARKUP), "label": "STeam", "text": MARKUP})
+    articles.append(article("厦门马拉松续报", event_id=2))
     return write_news_report(write_crawl(tmp_path_factory.mktemp("crawl"), articles, events))
 
 
@@ -84,6 +86,22 @@ def test_a_competition_leads_to_its_articles_with_entities_marked(page):
     expect(page.locator("#reader a")).to_have_attribute("href", "https://news.example/1")
     page.keyboard.press("Escape")
     expect(page.locator("#reader")).to_be_hidden()
+
+
+def test_an_article_has_an_address_and_back_leaves_it(page, report):
+    reader, opened = page.locator("#reader"), page.locator("#reader details[open] summary")
+    page.get_by_role("button", name="厦门马拉松").click()
+    assert page.evaluate("location.hash") == "#article-2"
+    page.get_by_text("厦门马拉松续报").click()
+    assert page.evaluate("location.hash") == "#article-27"
+    page.go_back()
+    expect(opened).to_contain_text(["厦门马拉松收官"])
+    page.go_back()
+    expect(reader).to_be_hidden()
+    page.goto(f"{report.as_uri()}#article-27")
+    expect(opened).to_contain_text(["厦门马拉松续报"])
+    page.keyboard.press("Escape")
+    expect(page).to_have_url(report.as_uri())
 
 
 def test_markup_shows_as_text(page):

@@ -11,7 +11,8 @@ from spacy_cgcn.report.maps.basemap import HEIGHT, INSET, WIDTH, lay_out, projec
 from spacy_cgcn.report.maps.boundaries import Boundaries, built_in_boundaries, read_boundaries
 from spacy_cgcn.report.maps.layers import study_maps
 from spacy_cgcn.report.wording import Wording
-from spacy_cgcn.spatial import analyse
+from spacy_cgcn.spatial import Settings, analyse
+from spacy_cgcn.spatial.regions import units
 
 LEFT, TOP = INSET[:2]
 INSET_BOX = shapely.box(LEFT, TOP, LEFT + INSET[2], TOP + INSET[3])
@@ -63,6 +64,17 @@ def test_taiwan_is_coloured_like_the_rest_or_said_to_lack_data(basemap):
     assert "台湾省资料暂缺" not in with_data.small_print
     assert "台湾省资料暂缺" in without.small_print
     assert "未经地图审核" in without.small_print
+
+
+def test_a_legend_gives_both_bounds(basemap):
+    def legend(*volumes):
+        study = analyse(
+            dict(zip(units("province"), volumes, strict=False)), settings=Settings(classes=3)
+        )
+        return list(study_maps(study, basemap, Wording("en", "province"), "")[0].legend)[:3]
+
+    assert legend(2, 3, 10, 12, 40) == ["2–3", "4–12", "13–40"]
+    assert legend(2.5, 3, 10, 12.5, 40) == ["2.50–3", "3–12.50", "12.50–40"]
 
 
 def test_leading_cities_are_named_where_they_have_room():

@@ -1,6 +1,8 @@
 import argparse
 import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +15,7 @@ from spacy_cgcn.report.crawl import competitions
 from spacy_cgcn.report.crawl.charts import _bin
 from spacy_cgcn.report.crawl.digest import read_digest
 from spacy_cgcn.report.wording import Wording
+from spacy_cgcn.spatial import Settings
 
 
 def table(folder, name):
@@ -32,10 +35,8 @@ def test_volume_is_articles_with_their_reprints(tmp_path, article, write_crawl):
     hosts = [("广马", "广东", "广州"), ("联赛", "", ""), ("温网", "abroad", "")]
     write_news_report(write_crawl(tmp_path, articles, hosts), language="en", maps=False)
     result = json.loads((tmp_path / "spatial.json").read_text("utf-8"))
-    assert {n: r["volume"] for n, r in result["overall"]["regions"].items()} == {
-        "广东": 4,
-        "山东": 1,
-    }
+    assert [r["volume"] for r in result["overall"]["regions"].values()] == [4, 1, *[0] * 29]
+    assert list(result["overall"]["regions"])[:2] == ["广东", "山东"]
     assert {n: p["total"] for n, p in result["groups"].items()} == {"a.example": 3, "b.example": 2}
     assert result["left_out"]["abroad"]["rows"] == 1
     assert [int(count) for _, count in table(tmp_path, "funnel")] == [1, 8, 2, 6, 5, 4, 3]
@@ -51,6 +52,44 @@ def test_competitions_can_be_the_groups(tmp_path, article, write_crawl):
     hosts = [("广马", "广东", "广州"), ("联赛", "", "")]
     write_news_report(write_crawl(tmp_path, articles, hosts), **options)
     assert [row[:2] for row in table(tmp_path, "groups")] == [["广马", "广东"], ["联赛", "山东"]]
+
+
+def test_people_and_teams_count_every_article_that_names_them(tmp_path, article, write_crawl):
+    names = [("林远舟", "SPER"), ("林远舟", "SPER"), ("青岚队", "STeam")]
+    articles = [article("林远舟加盟青岚队", marked=names, event_id=k) for k in (1, None, None)]
+    articles[2]["ents"][2] |= {"text": "青岚", "name": "青岚队"}
+    digest = read_digest(write_crawl(tmp_path, articles, [("联赛", "", "")]))
+    assert (digest.people, digest.teams) == ({"林远舟": 3}, {"青岚队": 3})
+
+
+def test_rates_and_flows_to_where_articles_are_filed(tmp_path, article, write_crawl):
+    articles = [
+        article("甲", "示例社广州3月2日电 比赛结束。", event_id=1, reprints=2),
+        article("乙", "比赛结束。（长沙晚报）", event_id=1, marked=[("长沙晚报", "SM")]),
+        article("丙", event_id=2),
+    ]
+    (sizes := tmp_path / "sizes.csv").write_text("省,人口\n广东,8\n海南,1\n", encoding="utf-8")
+    folder = write_crawl(tmp_path / "out", articles, [("广马", "广东", ""), ("环岛赛", "海南", "")])
+    page = write_news_report(folder, maps=False, settings=Settings(per=sizes))
+    assert [row[:3] for row in table(folder, "rates")] == [
+        ["海南", "1", "1.0"],
+        ["广东", "2", "0.5"],
+    ]
+    assert [row[1:3] for row in table(folder, "flows")] == [["广东", "3.0"], ["湖南", "1.0"]]
+    assert "75.0% 发自举办地" in page.read_text("utf-8")
+
+
+def test_a_folder_of_release_0_1_opens(tmp_path):
+    """Written by `cgcn news --no-report` of that release, from four of assets/samples/news."""
+    shutil.copytree(Path(__file__).parent / "fixtures" / "news_0_1", tmp_path, dirs_exist_ok=True)
+    page = write_news_report(tmp_path, maps=False).read_text("utf-8")
+    assert [row[:3:2] for row in table(tmp_path, "regions")[:2]] == [
+        ["广东", "2.0"],
+        ["浙江", "1.0"],
+    ]
+    assert [int(count) for _, count in table(tmp_path, "funnel")] == [0, 4, 1, 3, 2, 2, 2]
+    assert table(tmp_path, "people")
+    assert "广州马拉松" in page
 
 
 @pytest.mark.parametrize("case", ["no articles", "no events", "no places", "one place"])
@@ -77,7 +116,7 @@ def test_a_large_crawl_is_cut_to_the_budget(tmp_path, article, write_crawl, monk
     )
     data = competitions.event_data(folder, read_digest(folder), Wording("en", "province"))
     shown = [
-        [(len(a["text"]), a["cut"], a["marks"]) for a in e["articles"]] for e in data["events"]
+        [(len(a["text"]), a["cut"], a["spans"]) for a in e["articles"]] for e in data["events"]
     ]
     assert shown == [[(100, True, [])] * 3, [(10, False, [])]]
     assert data["events"][0]["counts"] == [9, 0]

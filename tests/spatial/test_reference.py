@@ -88,7 +88,8 @@ def baidu(geo):
 
 @pytest.fixture(scope="module")
 def race_study(geo):
-    settings = Settings(periods="5月,9月", shuffles=9999)
+    factors = [geo / "nbs_population.csv", geo / "nbs_gdp.csv"]
+    settings = Settings(periods="5月,9月", shuffles=9999, factors=factors)
     return analyse_table(geo / "road_races_2026.csv", settings=settings)
 
 
@@ -180,14 +181,13 @@ def test_annual_means_of_all_34(geo):
     assert found == about("34.0 0.7674 0.7346 0.3545 -0.1623")
 
 
-@pytest.mark.parametrize(("skip", "mean"), [(False, "2.9423"), (True, "10.2")])
-def test_blank_cells(geo, skip, mean):
-    layout = Layout(value="金融科技", skip_blanks=skip, where={"area": "西藏"})
+def test_baidus_blank_cells_are_zero(geo):
+    layout = Layout(value="金融科技", where={"area": "西藏"})
     study = analyse_table(
         geo / "baidu_index_wide.csv", layout=layout, settings=Settings(**YEAR_2019)
     )
-    assert study.overall.regions["西藏"].volume == about(mean)
-    assert study.source.blank_cells == 52 - 15
+    mean = study.overall.regions["西藏"].volume
+    assert [mean, mean * 52 / (52 - study.source.blank_cells)] == about("2.9423 10.2")
 
 
 def test_races_without_bridges(geo):
@@ -208,12 +208,13 @@ def test_races_by_period(race_study):
 
 def test_weibo(geo):
     study = analyse_table(geo / "weibo_posts.csv")
-    assert pick(study.overall, "total n primacy.e2 primacy.dominant") == [118, 25, 2, False]
+    assert pick(study.overall, "total rank_size.n primacy.e2") == [118, 25, 2]
+    assert (study.overall.n, study.overall.primacy.dominant) == (34, False)
     assert pick(study.overall, "primacy.e4 primacy.e11") == about("0.7429 0.7647")
     assert pick(study.overall.levels, "bounds counts") == [[2, 5, 9, 13, 26], [11, 9, 2, 2, 1]]
     assert {kind: part.rows for kind, part in study.left_out.items()} == {"abroad": 6, "blank": 137}
     reposts = analyse_table(geo / "weibo_posts.csv", layout=Layout(value="reposts")).overall
-    assert (reposts.n, reposts.levels.not_reached) == (25, 13)
+    assert (reposts.n, reposts.rank_size.n) == (34, 25 - 13)
 
 
 def test_long_baidu_export(geo):
@@ -222,3 +223,31 @@ def test_long_baidu_export(geo):
     assert pick(study.overall.primacy, "e2 e4 e11") == about("1.4924 0.5183 0.4340")
     national = study.left_out["national"]
     assert [national.total / national.rows, study.overall.total] == about("4071 10512")
+
+
+def test_regional_differences_and_seasons(races):
+    assert pick(races, "cv season.r") == about("0.5464 6.4031")
+    assert pick(races.theil, "total between within") == about("0.15410 0.02206 0.13204")
+    zones = {name: zone.volume for name, zone in races.zones.items()}
+    assert zones == {"east": 200, "west": 170, "central": 94, "north_east": 28}
+
+
+def test_rates(geo):
+    settings = Settings(per=geo / "nbs_population.csv", periods="none")
+    study = analyse_table(geo / "road_races_2026.csv", settings=settings)
+    assert pick(study.overall.theil, "total between within") == about("0.12030 0.01961 0.10069")
+    assert list(top_three(study.overall)) == ["宁夏", "海南", "北京"]
+    assert list(top_three(study.overall).values()) == about("0.010974 0.007634 0.006871")
+    assert top_three(study.raw) == {"浙江": 41, "江苏": 30, "广东": 29}
+
+
+def test_factors(races):
+    population, gdp = races.factors["年末常住人口(万人)"], races.factors["地区生产总值(亿元)"]
+    assert pick(population, "spearman q p") == about("0.7091 0.4756 0.0144")
+    assert pick(gdp, "spearman q p") == about("0.7070 0.5248 0.0064")
+
+
+def test_races_are_placed_in_cities_by_their_names(geo):
+    settings = Settings(level="city", periods="none")
+    study = analyse_table(geo / "road_races_2026.csv", settings=settings)
+    assert study.source.rows_used > 0.9 * 492

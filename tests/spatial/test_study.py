@@ -150,11 +150,6 @@ def test_city_level():
     ]
 
 
-def test_absent_regions_can_count_as_zero():
-    pattern = analyse({"广东": 4}, settings=Settings(absent_as_zero=True, mainland=True)).overall
-    assert (pattern.n, pattern.gini) == (31, pytest.approx(30 / 31))
-
-
 @pytest.mark.parametrize(
     "options",
     [{"level": "county"}, {"classes": 1}, {"shuffles": 10**9}, {"seed": -1}, {"periods": "week"}],

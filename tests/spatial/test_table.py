@@ -7,20 +7,9 @@ from spacy_cgcn import InputError
 from spacy_cgcn.spatial import Layout, Settings, analyse_table
 
 
-@pytest.fixture
-def read(tmp_path):
-    """Analyses a table whose rows are written with | between them."""
-
-    def analyse(text, settings=None, encoding="utf-8", **layout):
-        path = tmp_path / "table.csv"
-        path.write_text(text.replace("|", "\n"), encoding=encoding)
-        return analyse_table(path, layout=Layout(**layout), settings=settings)
-
-    return analyse
-
-
 def volumes(pattern):
-    return {name: region.volume for name, region in pattern.regions.items()}
+    """Without the regions that have 0."""
+    return {name: region.volume for name, region in pattern.regions.items() if region.volume}
 
 
 def by_key(patterns):
@@ -57,8 +46,8 @@ def test_posts_are_counted_and_every_row_is_accounted_for(read):
     study = read(POSTS)
     assert volumes(study.overall) == {"广东": 3, "香港": 1}
     assert by_key(study.periods) == {
-        "2024-01": {"广东": 2, "香港": 0},
-        "2024-02": {"香港": 1, "广东": 0},
+        "2024-01": {"广东": 2},
+        "2024-02": {"香港": 1},
     }
     assert {kind: part.rows for kind, part in study.left_out.items()} == {"abroad": 1, "blank": 1}
     assert (study.source.rows, study.source.rows_used, study.source.undated_rows) == (6, 4, 1)
@@ -67,7 +56,7 @@ def test_posts_are_counted_and_every_row_is_accounted_for(read):
 def test_a_few_posts_are_counted_too(read):
     study = read("time,region,reposts|2024-01-03,IP属地：广东,5|2024-01-03,IP属地：北京,0")
     assert volumes(study.overall) == {"北京": 1, "广东": 1}
-    assert study.source.unused_numbers == ["reposts"]
+    assert study.source.other_columns == {"reposts": "number"}
 
 
 def test_a_table_by_year_can_have_many_gaps(read):
@@ -82,7 +71,7 @@ def test_rates_are_averaged_and_half_years_make_years(read):
 
 def test_value_group_and_filters(read):
     study = read(POSTS, value="Reposts", group="topic")
-    assert by_key(study.groups) == {"run": {"广东": 7, "香港": 0}, "ski": {"广东": 1, "香港": 0}}
+    assert by_key(study.groups) == {"run": {"广东": 7}, "ski": {"广东": 1}}
     narrowed = read(POSTS, Settings(mainland=True, since="2024"), where={"topic": "RUN"})
     assert volumes(narrowed.overall) == {"广东": 1}
     apart = {kind: part.rows for kind, part in narrowed.left_out.items()}
@@ -102,9 +91,11 @@ def test_a_wide_index_gives_annual_means_and_a_missing_year_is_no_data(read):
     assert volumes(read(WIDE, value="跑步", aggregate="sum").overall) == {"广东": 120, "吉林": 10}
 
 
-def test_value_columns_are_groups_and_blanks_are_zero_unless_skipped(read):
+def test_value_columns_are_groups_and_only_baidus_blanks_are_zero(read):
     assert volumes(read(WIDE, value="all").groups["滑雪"])["广东"] == pytest.approx(8 / 3)
-    assert volumes(read(WIDE, value="跑步,滑雪", skip_blanks=True).groups["滑雪"])["广东"] == 4
+    rates = read(WIDE.replace("滑雪", "参与率"), value="参与率")
+    assert volumes(rates.overall)["广东"] == 4
+    assert list(read("省,赛事数|广东,3|北京,|上海,0").overall.regions) == ["广东", "上海"]
 
 
 def test_a_long_export_keeps_the_sum_of_devices_and_compares_keywords(tmp_path):
@@ -131,8 +122,35 @@ def test_the_level_chooses_between_province_and_city_columns(read):
     assert (list(cities.periods), cities.left_out["no_city"].rows) == (["2024-01", "2024-02"], 1)
 
 
-def test_a_province_beside_its_own_cities_is_flagged(read):
-    assert read("地区,人数|广东,9|广州,5|深圳,4|浙江,3").source.nested_provinces == ["广东"]
+@pytest.mark.parametrize(
+    ("text", "level", "layout", "regions"),
+    [
+        ("省|广东|广东|北京", "province", {}, 31),
+        ("省|广东|广东|香港", "province", {}, 34),
+        ("市|广州|广州|北京", "city", {}, 372),
+        ("市|杭州|杭州|宁波", "city", {}, 11),
+        ("省|广东|浙江|北京", "province", {"where": {"省": ["广东", "北京"]}}, 2),
+        ("省,赛事数|广东,2|北京,1", "province", {}, 2),
+    ],
+)
+def test_a_region_without_events_has_zero_and_one_without_a_figure_no_data(
+    read, text, level, layout, regions
+):
+    assert read(text, Settings(level=level), **layout).overall.n == regions
+
+
+def test_a_races_name_gives_its_city_within_its_province(read):
+    text = "省份,赛事名称|浙江,2025杭州夜跑|浙江,桐庐山地赛|江苏,黄山杯越野赛|吉林,朝阳区迎春跑"
+    study = read(text, Settings(level="city"))
+    assert volumes(study.overall) == {"杭州": 2, "长春": 1}
+    assert study.left_out["no_city"].names == {"江苏": 1}
+
+
+def test_each_group_is_measured_in_each_period_on_its_own_levels(read):
+    study = read(POSTS, value="likes", group="topic")
+    assert by_key(study.group_periods["run"]) == {"2024-01": {"广东": 1}, "2024-02": {"香港": 2}}
+    assert study.group_periods["run"]["2024-01"].levels.bounds == study.groups["run"].levels.bounds
+    assert study.group_periods["ski"]["2024-02"].total == 0
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,11 @@ _NATIONAL = re.compile(
 )
 _ABROAD = {"海外", "国外", "境外", "外国", "abroad", "overseas", "foreign"}
 _PREFIX = re.compile(r"^(ip(属地|归属地|地址)?|属地|发布于|来自|所在地)")
-_ADDRESS_TAIL = re.compile(r"市辖区|.*([区镇乡村路街道园号楼]|直辖县级行政区划)")
+_ADDRESS_TAIL = re.compile(
+    r"市辖区|.*([区镇乡村路街道巷弄园号楼层室馆场]|中心|大厦|直辖县级行政区划)"
+)
+_HOUSE_NUMBER = re.compile(r".*[路街道巷弄]\d+号.*")
+_CHECK_IN = re.compile(r"[·•・‧]")  # Weibo writes a check-in as 合肥·the spot's own name.
 _FOOTNOTE = re.compile(r"([①-⑳¹²³⁴-⁹]|[\[(（【](注\s*)?\d?[\])）】]){1,3}\s?$")
 _GRAND_CANAL = "大运河"  # It runs through six provinces; 运河 is one district on it.
 _STREET = re.compile(r"[东西南北中]?路(?![跑演])|大[道街]")
@@ -202,7 +206,11 @@ def resolve(name: str) -> Place | Unplaced:
     mentions = find_places(letters)
     if letters[:2] in _ABROAD or (mentions and mentions[0].start == 0 and not mentions[0].meanings):
         return Unplaced.ABROAD
-    return _from_whole_cell(letters, mentions)
+    place = _from_whole_cell(letters, mentions)
+    head, *spot = _CHECK_IN.split(name, maxsplit=1)
+    if spot and isinstance(place, Unplaced) and not letters.endswith("计"):
+        return around if isinstance(around := resolve(head), Place) else place
+    return place
 
 
 def _from_latin(letters: str) -> Place | Unplaced:
@@ -224,10 +232,25 @@ def _from_whole_cell(letters: str, mentions: Sequence[Mention]) -> Place | Unpla
             mention.start and not leading
         ):
             break
+        # In 安达市朝阳街9号 the street only bears the name of another city.
+        is_street = mention.end < len(letters) and _is_address(letters[:end], letters[end:])
+        if is_street and not _is_inside(mention, leading[-1]) and letters[mention.end - 1] != "市":
+            break
         end = mention.end
         leading.append(mention)
     tail = letters[end:]
-    is_address = letters[:end].endswith(tuple("省市区县州")) and _ADDRESS_TAIL.fullmatch(tail)
-    if tail in ("", "市", "省", "地区", "其他") or is_address or len(leading) > 1:
+    is_whole = tail in ("", "市", "省", "地区", "其他") or _is_address(letters[:end], tail)
+    if is_whole or len(leading) > 1:
         return Unplaced.UNRESOLVED if tail.endswith("计") else _combine(leading, nested=False)
     return Unplaced.UNRESOLVED
+
+
+def _is_inside(inner: Mention, outer: Mention) -> bool:
+    return any(around.contains(place) for around in outer.meanings for place in inner.meanings)
+
+
+def _is_address(head: str, tail: str) -> bool:
+    """Whether `tail` is a spot within the unit that `head` names."""
+    if head and _HOUSE_NUMBER.fullmatch(tail):
+        return True
+    return head.endswith(tuple("省市区县州")) and bool(_ADDRESS_TAIL.fullmatch(tail))

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ..charts import label_sparsely
+from ..charts.axes import label_sparsely
 from ..drawing import BLUE, PALE_BLUE, Picture, bars, new_axes, picture
 from ..grids import Grid, headings
 from ..wording import Wording, amount

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..wording import Wording, amount
-from .digest import Article, Digest, read_articles
+from .digest import Article, Digest, mentioned, read_articles
 
 # With these, the page of even a very large crawl comes to about 12 MB.
 MAX_ARTICLES = 5_000
@@ -22,10 +22,10 @@ def event_data(folder: Path, digest: Digest, words: Wording) -> dict[str, Any]:
     limit = _length_limit(lengths)
     labels: dict[str, int] = {}
     articles = defaultdict(list)
-    kept = (article for _, article in read_articles(folder) if article["kept"])
-    for number, (summary, article) in enumerate(zip(digest.kept, kept, strict=True)):
+    kept = ((line, article) for line, article in read_articles(folder) if article["kept"])
+    for number, (summary, (line, article)) in enumerate(zip(digest.kept, kept, strict=True)):
         if number in chosen:
-            articles[summary.event_id].append(_article(article, limit, labels))
+            articles[summary.event_id].append({"line": line} | _article(article, limit, labels))
     is_whole = len(chosen) == len(digest.kept) and max(lengths, default=0) <= limit
     return {
         "events": _events(digest, articles, words),
@@ -57,18 +57,18 @@ def _length_limit(lengths: list[int]) -> int:
 
 
 def _article(article: Article, limit: int, labels: dict[str, int]) -> dict[str, Any]:
-    """`marks` holds three numbers an entity: the gap before it, its length, and its label.
+    """`spans` holds three numbers an entity: the gap before it, its length, and its label.
 
     `names` are for the search, since a competition's row lists only its main teams and people.
     """
-    marks, position = [], 0
+    spans, position = [], 0
     for entity in sorted(article["ents"], key=lambda entity: entity["start"]):
         if position <= entity["start"] < entity["end"] <= limit:
             label = labels.setdefault(entity["label"], len(labels))
-            marks += [entity["start"] - position, entity["end"] - entity["start"], label]
+            spans += [entity["start"] - position, entity["end"] - entity["start"], label]
             position = entity["end"]
-    url, text, event = article["url"] or "", article["text"][:limit], article["event"] or {}
-    names = [*event.get("teams", ()), *event.get("people", ())]
+    url, text = article["url"] or "", article["text"][:limit]
+    names = [*mentioned(article, "STeam"), *mentioned(article, "SPER")]
     return {
         "title": (article["title"] or "")[:_FIELD_CHARACTERS],
         "date": (article["published"] or "")[:10],
@@ -77,7 +77,7 @@ def _article(article: Article, limit: int, labels: dict[str, int]) -> dict[str, 
         "text": text,
         "names": " ".join(names)[: len(text) // 4],
         "cut": len(article["text"]) > limit,
-        "marks": marks,
+        "spans": spans,
     }
 
 

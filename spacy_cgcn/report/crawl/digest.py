@@ -1,6 +1,7 @@
 """What the report needs from a news folder, gathered without holding the articles' texts."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,11 +9,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from ...chinese.places.resolver import Place, Unplaced, locate, resolve
 from ...errors import InputError
 from ...io.tables import read_table
 
 Article = dict[str, Any]
 
+_EDGE_CHARACTERS = 200
+_DATELINE = re.compile(r"[网社报] ?([\u4e00-\u9fff]{2,12}?) ?\d\d?月\d\d?日 ?[电讯]")
+_REGIONAL_OUTLET = re.compile(r"[日晚晨商]报|都市报|电视台|卫视|广播|新闻网|发布")
 _EVENT_COLUMNS = (
     "event_id", "name", "other_names", "province", "city", "first_date", "last_date", "venue",
     "teams", "people",
@@ -20,10 +25,14 @@ _EVENT_COLUMNS = (
 
 
 class Kept(NamedTuple):
-    """A kept article. `place` is None if it is about no competition."""
+    """A kept article. `place` is None if it is about no competition.
+
+    `filed_from` is the code of the place that it was reported from, if it says.
+    """
 
     event_id: str
     place: str | None
+    filed_from: str
     day: str
     outlet: str
     reprints: int
@@ -49,11 +58,10 @@ class Digest:
         day = (article["published"] or event.get("date") or "")[:10]
         place = _host(self.events[event_id], event) if event_id else None
         size = len(article["text"])
-        self.kept.append(
-            Kept(event_id, place, day, _outlet(article), int(article["reprints"]), size)
-        )
-        self.teams.update(dict.fromkeys(event.get("teams", ()), 1))
-        self.people.update(dict.fromkeys(event.get("people", ()), 1))
+        reprints, desk = int(article["reprints"]), _filed_from(article) if event_id else ""
+        self.kept.append(Kept(event_id, place, desk, day, _outlet(article), reprints, size))
+        self.teams.update(mentioned(article, "STeam"))
+        self.people.update(mentioned(article, "SPER"))
 
     def volumes(self) -> Counter[str]:
         """Each competition's articles with their reprints, by id."""
@@ -70,6 +78,28 @@ def _host(competition: dict[str, str], event: dict[str, Any]) -> str:
     own_city = event.get("city") if event.get("province") == province else None
     city = competition["city"] or own_city or ""
     return province if province == "abroad" else f"{province} {city}".strip()
+
+
+def mentioned(article: Article, label: str) -> list[str]:
+    """Each name once, in its usual form where the entity has one."""
+    names = (ent.get("name") or ent["text"] for ent in article["ents"] if ent["label"] == label)
+    return list(dict.fromkeys(names))
+
+
+def _filed_from(article: Article) -> str:
+    """The dateline's place, or else the home of a regional outlet named at the start or the end."""
+    text = article["text"]
+    dateline = _DATELINE.search(text, 0, _EDGE_CHARACTERS)
+    places = [resolve(dateline[1])] if dateline else []
+    places += [
+        locate(ent["text"])
+        for ent in article["ents"]
+        if ent["label"] == "SM"
+        and _REGIONAL_OUTLET.search(ent["text"])
+        and min(ent["start"], len(text) - ent["end"]) < _EDGE_CHARACTERS
+    ]
+    first = next((place for place in places if place != Unplaced.UNRESOLVED), None)
+    return str(first.code) if isinstance(first, Place) else ""
 
 
 def _outlet(article: Article) -> str:

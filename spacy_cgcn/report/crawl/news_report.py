@@ -8,6 +8,7 @@ from ...errors import InputError
 from ...spatial import Settings, Study
 from ...spatial.records import Column, Records
 from ...spatial.study import study
+from ...spatial.table.indicators import read_indicators
 from ..drawing import house_style
 from ..page import Coverage
 from ..wording import Wording, amount
@@ -51,13 +52,16 @@ def _analyse(digest: Digest, group: str, settings: Settings, words: Wording) -> 
     unnamed = words("events.no_outlet")
     groups = Column.of(group, (name or unnamed for name in names))
     hosts = (words("apart.abroad") if a.place == "abroad" else a.place or "" for a in articles)
+    places, desks = Column.of("host", hosts), Column.of("desk", (a.filed_from for a in articles))
     records = Records(
-        places=Column.of("host", hosts),
+        places=places,
+        ends=(places, desks) if any(desks.labels) else None,
+        events=True,
         values={"articles": np.array([1.0 + article.reprints for article in articles])},
         times=Column.of("published", (article.day for article in articles)),
         groups=groups if len(groups.labels) > 1 else None,
     )
-    return study(records, settings)
+    return study(records, settings, read_indicators(settings))
 
 
 def _opening(digest: Digest, words: Wording) -> str:

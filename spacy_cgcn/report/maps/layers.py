@@ -1,19 +1,21 @@
 """What each map shows. The page and the saved figures both draw from this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from matplotlib.colors import to_rgb
 
 from ...spatial import Pattern, Study
 from ...spatial.measures.ellipse import outline
 from ..drawing import INK, level_colours
-from ..grids import level_ranges
-from ..wording import Wording, amount, percent, probability
+from ..findings.finding import solid_periods
+from ..scale import level_ranges
+from ..wording import Wording, amount, p_value, percent
+from .arrows import Stroke, centre_path, flow_arrows
 from .basemap import Basemap, Label, Line, project
 
 NO_DATA = "#dcdfe3"
 
-_WHITE = "#ffffff"
+_WHITE, _LAND = "#ffffff", "#eef4f9"
 _CLUSTERS = {
     "HH": "#c4402f",
     "HL": "#f2b293",
@@ -26,13 +28,15 @@ _CLUSTERS = {
 
 @dataclass(frozen=True)
 class Panel:
-    """`fills` and `tips` cover the regions that have data."""
+    """`fills` and `tips` cover the regions that have data. `captions` label the strokes."""
 
     title: str
     fills: dict[str, str]
     tips: dict[str, str]
     ellipse: Line | None = None
     centre: Line | None = None
+    strokes: list[Stroke] = field(default_factory=list)
+    captions: list[Label] = field(default_factory=list)
 
     def label_colours(self, label: Label) -> tuple[str, str]:
         """Of the text, and of the halo that keeps it legible where it crosses a border."""
@@ -54,32 +58,48 @@ class Map:
     small_print: str
 
 
-def study_maps(study: Study, basemap: Basemap, words: Wording, volume_name: str) -> list[Map]:
+def study_maps(
+    study: Study, basemap: Basemap, words: Wording, volume_name: str, raw_name: str = ""
+) -> list[Map]:
+    """With rates, `volume_name` is the rate's and `raw_name` that of what was divided."""
     whole = study.overall
     if not whole.total:
         return []
-    colours = [_WHITE, *level_colours(len(whole.levels.bounds))]
-    ranges = [words("map.zero"), *level_ranges(whole.levels.bounds)]
-    counted = study.source.aggregate != "mean" and not study.settings.mainland
-    scale = dict(zip(ranges, colours, strict=True))
-    scale[words("map.no_rows" if counted else "map.no_data")] = NO_DATA
-    clusters = {words(f"map.{kind}"): colour for kind, colour in _CLUSTERS.items()}
 
-    def make(name: str, patterns: dict[str, Pattern]) -> Map:
-        if name == "hot_spots":
-            panels, title, legend = [_hot_spots(whole, words)], "", clusters
-        else:
-            panels = [_levels(words.period(k), p, colours, words) for k, p in patterns.items()]
-            title, legend = volume_name, scale
-        note = volume_name if name == "map" else words(f"figure.{name}_note")
-        keys, small_print = _needed(legend, panels, basemap), _small_print(patterns, basemap, words)
+    def make(
+        name: str, note: str, panels: list[Panel], legend: dict[str, str], title: str = ""
+    ) -> Map:
+        keys, small_print = _needed(legend, panels, basemap), _small_print(panels, basemap, words)
         return Map(name, words(f"figure.{name}"), note, panels, title, keys, small_print)
 
-    maps = [make("map", {"": whole})]
+    def levels(name: str, note: str, patterns: dict[str, Pattern], of: Study, title: str) -> Map:
+        colours = [_WHITE, *level_colours(len(of.overall.levels.bounds))]
+        scale = dict(zip([words("map.zero"), *level_ranges(of)], colours, strict=True))
+        panels = [_levels(words.period(k), p, colours, words) for k, p in patterns.items()]
+        return make(name, note, panels, scale | lacking, title)
+
+    lacking = {words("map.no_data"): NO_DATA}
+    maps = [levels("map", volume_name, {"": whole}, study, volume_name)]
+    if study.raw:
+        raw = replace(study, overall=study.raw, raw=None, periods={})
+        maps.append(levels("raw_map", raw_name, {"": study.raw}, raw, raw_name))
     if whole.moran.i is not None or whole.ellipse.major_km is not None:
-        maps.append(make("hot_spots", {"": whole}))
+        clusters = {words(f"map.{kind}"): colour for kind, colour in _CLUSTERS.items()}
+        note = words("figure.hot_spots_note")
+        maps.append(make("hot_spots", note, [_hot_spots(whole, words)], clusters))
     if len(study.periods) > 1:
-        maps.append(make("period_maps", study.periods))
+        note = words("figure.period_maps_note")
+        maps.append(levels("period_maps", note, study.periods, study, volume_name))
+    plain = Panel(
+        "", dict.fromkeys(whole.regions, _LAND), {n: words.region(n) for n in whole.regions}
+    )
+    path, captions = centre_path(solid_periods(study.periods), words)
+    if path:
+        panel = replace(plain, strokes=path, captions=captions)
+        maps.append(make("centre_path", words("figure.centre_path_note"), [panel], lacking))
+    if arrows := flow_arrows(whole, study.settings.level, words):
+        note = words("figure.flow_map_note", n=len(arrows))
+        maps.append(make("flow_map", note, [replace(plain, strokes=arrows)], lacking))
     return maps
 
 
@@ -90,8 +110,8 @@ def _needed(legend: dict[str, str], panels: list[Panel], basemap: Basemap) -> di
     return {text: colour for text, colour in legend.items() if colour not in unused}
 
 
-def _small_print(patterns: dict[str, Pattern], basemap: Basemap, words: Wording) -> str:
-    lacks_taiwan = any("台湾" not in pattern.regions for pattern in patterns.values())
+def _small_print(panels: list[Panel], basemap: Basemap, words: Wording) -> str:
+    lacks_taiwan = any("台湾" not in panel.tips for panel in panels)
     notes = {"no_taiwan": lacks_taiwan, "schematic": True, "credit": basemap.built_in}
     return " · ".join(words(f"map.{key}") for key, applies in notes.items() if applies)
 
@@ -99,7 +119,8 @@ def _small_print(patterns: dict[str, Pattern], basemap: Basemap, words: Wording)
 def _levels(title: str, pattern: Pattern, colours: list[str], words: Wording) -> Panel:
     fills = {name: colours[region.level] for name, region in pattern.regions.items()}
     tips = {
-        name: f"{words.region(name)} {amount(region.volume)} ({percent(region.share or 0)})"
+        name: f"{words.region(name)} {amount(region.volume)}"
+        + ("" if region.size else f" ({percent(region.share or 0)})")
         for name, region in pattern.regions.items()
     }
     return Panel(title, fills, tips)
@@ -108,7 +129,8 @@ def _levels(title: str, pattern: Pattern, colours: list[str], words: Wording) ->
 def _hot_spots(pattern: Pattern, words: Wording) -> Panel:
     tested = {name: r.local_moran for name, r in pattern.regions.items() if r.local_moran}
     fills = {name: _CLUSTERS[local.cluster or "plain"] for name, local in tested.items()}
-    tips = {name: f"{words.region(name)} p: {probability(t.p)}" for name, t in tested.items()}
+    tips = {name: words.region(name) for name in pattern.regions}
+    tips |= {name: f"{tips[name]} {p_value(local.p)}" for name, local in tested.items()}
     if (degrees := outline(pattern.ellipse)) is None:
         return Panel("", fills, tips)
     centre = project([degrees[:-1].mean(axis=0)])[0]

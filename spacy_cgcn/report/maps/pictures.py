@@ -21,6 +21,7 @@ from .layers import NO_DATA, Map, Panel
 _PANELS_PER_SHEET = 16
 _SHEET_INCHES = 6.5
 _LEGEND_INCHES = 0.85
+_POINTS_PER_KM = _SHEET_INCHES * 72 / WIDTH
 
 
 def map_pictures(shown: Map, basemap: Basemap, words: Wording) -> Iterator[Picture]:
@@ -65,8 +66,15 @@ def _draw(axes: Axes, panel: Panel, basemap: Basemap, paths: list[Path], words: 
         axes.text(
             WIDTH * 0.44, 500, panel.title.replace(" – ", "\n– "), ha="center", size=8, va="center"
         )
-    else:
+    elif not panel.captions:
         _label(axes, panel, basemap, words)
+    for stroke in panel.strokes:
+        widths = stroke.width * _POINTS_PER_KM
+        style = edge | {"edgecolors": stroke.colour, "alpha": stroke.opacity}
+        axes.add_collection(LineCollection(stroke.lines, linewidths=widths, **style), autolim=False)
+    for caption in panel.captions:
+        halo = [withStroke(linewidth=2, foreground="white")]
+        axes.text(caption.x, caption.y, caption.name, size=8.5, va="center", path_effects=halo)
     if panel.ellipse is not None and panel.centre is not None:
         axes.plot(*panel.ellipse.T, color=INK, linewidth=1.1)
         axes.plot(*panel.centre, "+", color=INK, markersize=8)
@@ -88,6 +96,9 @@ def _legend(figure: Figure, shown: Map, words: Wording) -> None:
     if shown.panels[0].ellipse is not None:
         keys.append(Line2D([], [], color=INK, marker="+", label=words("map.ellipse")))
     height = figure.get_figheight()
+    figure.text(0.5, 0.06 / height, shown.small_print, ha="center", size=7, color=MUTED)
+    if not keys:
+        return
     columns = len(keys) if sum(len(text) + 5 for text in shown.legend) < 80 else 4
     figure.legend(
         # matplotlib fills a legend by columns, and a scale is read by rows.
@@ -101,4 +112,3 @@ def _legend(figure: Figure, shown: Map, words: Wording) -> None:
         columnspacing=1.2,
         handlelength=1.4,
     )
-    figure.text(0.5, 0.06 / height, shown.small_print, ha="center", size=7, color=MUTED)

@@ -6,10 +6,13 @@ const byId = (id) => document.getElementById(id);
 const { events, labels, words } = JSON.parse(byId("event-data").textContent);
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 const terms = () => fold(byId("search").value).split(/\s+/).filter(Boolean);
+const addressOf = (article) => `#article-${article.line}`; // Its line in articles.jsonl.
+const byAddress = new Map();
 let rowLimit = PAGE_ROWS;
 
 for (const event of events) {
   for (const article of event.articles) article.searched = fold(`${article.title} ${article.names}`);
+  for (const article of event.articles) byAddress.set(addressOf(article), { event, article });
   const own = fold([event.name, event.place, event.dates, event.details].join(" "));
   event.searched = [own, ...event.articles.map((article) => article.searched)].join(" ");
 }
@@ -31,8 +34,8 @@ function highlighted(article) {
   let position = 0;
   const take = (count) => characters.slice(position, (position += count)).join("");
   const body = element("p", {});
-  for (let k = 0; k < article.marks.length; k += 3) {
-    const [gap, length, label] = article.marks.slice(k, k + 3);
+  for (let k = 0; k < article.spans.length; k += 3) {
+    const [gap, length, label] = article.spans.slice(k, k + 3);
     body.append(take(gap), mark(label, take(length)));
   }
   body.append(take(characters.length), article.cut ? words.shortened : "");
@@ -42,7 +45,8 @@ function highlighted(article) {
 function articleEntry(article) {
   const reprints = article.reprints ? words.reprinted.replace("#", article.reprints) : "";
   const facts = element("small", {}, [article.date, reprints].filter(Boolean).join(" · "));
-  const entry = element("details", {}, element("summary", {}, article.title || words.untitled, facts));
+  const onclick = () => entry.open || visit(addressOf(article));
+  const entry = element("details", {}, element("summary", { onclick }, article.title || words.untitled, facts));
   const fill = () => {
     entry.append(highlighted(article));
     const link = { href: article.url, target: "_blank", rel: "noopener noreferrer" };
@@ -52,16 +56,38 @@ function articleEntry(article) {
   return entry;
 }
 
-function read(event) {
+function visit(address) {
+  if (address !== location.hash) history.pushState(null, "", address || location.href.split("#")[0]);
+}
+
+// Those that match the search come first.
+function ordered(event) {
   const wanted = terms();
   const matches = (article) => Number(wanted.every((term) => article.searched.includes(term)));
-  const entries = [...event.articles].sort((a, b) => matches(b) - matches(a)).map(articleEntry);
-  entries[0].open = true;
+  return [...event.articles].sort((a, b) => matches(b) - matches(a));
+}
+
+// Shows the article that the address names, or closes the reader.
+function follow() {
+  const reader = byId("reader");
+  const { event, article } = byAddress.get(location.hash) ?? {};
+  if (!article) return reader.close();
+  const articles = ordered(event);
+  const entries = articles.map(articleEntry);
+  const opened = entries[articles.indexOf(article)];
+  opened.open = true;
   byId("reader-title").textContent = event.name;
   byId("reader-details").textContent = [event.place, event.dates].filter(Boolean).join(" · ");
   byId("reader-articles").replaceChildren(...entries);
-  byId("reader").showModal();
-  byId("reader").scrollTop = 0;
+  if (!reader.open) reader.showModal();
+  // The text is added when the entry opens, and only then can it be scrolled to the top.
+  const reveal = () => (reader.scrollTop = opened.offsetTop - entries[0].offsetTop);
+  opened.addEventListener("toggle", reveal, { once: true });
+}
+
+function read(event) {
+  visit(addressOf(ordered(event)[0]));
+  follow();
 }
 
 function row(event) {
@@ -89,4 +115,9 @@ byId("more").addEventListener("click", () => {
   rowLimit *= 3;
   show();
 });
+byId("reader").addEventListener("close", () => {
+  if (!byId("reader").open && byAddress.has(location.hash)) visit("");
+});
+addEventListener("popstate", follow);
 show();
+follow();

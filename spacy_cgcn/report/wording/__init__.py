@@ -26,6 +26,9 @@ class Wording:
         units = {form: self._texts[form][self._level] for form in ("unit", "units")}
         return str(self._texts[section][name].format(**units, **fields))
 
+    def month(self, number: int) -> str:
+        return self("page.months").split()[number - 1]
+
     def region(self, name: str) -> str:
         return self._texts["province"].get(name, name) if self._level == "province" else name
 
@@ -38,7 +41,7 @@ class Wording:
             return " – ".join(map(self.period, label.split("~")))
         if not (yearless := re.fullmatch(r"M?(\d\d)(?:-(\d\d))?", label)):
             return label
-        month = self("page.months").split()[int(yearless[1]) - 1]
+        month = self.month(int(yearless[1]))
         return self("page.day", month=month, day=int(yearless[2])) if yearless[2] else month
 
     def series(self, items: Iterable[str], limit: int = 6, *, conjoined: bool = False) -> str:
@@ -73,3 +76,7 @@ def percent(share: float) -> str:
 
 def probability(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def p_value(p: float) -> str:
+    return f"p {'' if p < 0.001 else '= '}{probability(p)}"

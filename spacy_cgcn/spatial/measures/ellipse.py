@@ -11,7 +11,9 @@ from .concentration import Volumes
 
 Points = Mapping[str, tuple[float, float]]  # longitude and latitude, in degrees
 
-_KM_PER_DEGREE = math.radians(6371.0088)
+EARTH_KM = 6371.0088
+
+_KM_PER_DEGREE = math.radians(EARTH_KM)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats import false_discovery_control
 
 from ..reasons import Reason
 from .concentration import Volumes
@@ -56,7 +57,7 @@ def moran(
     i = float(np.mean(z * lags))
     p = _tail_share(np.append(_shuffled_global(z, links, shuffles, seed), i), i)
     local_p = _local_p(z, links, lags, shuffles, seed)
-    significant = _discoveries(local_p) if fdr else local_p < SIGNIFICANCE
+    significant = (false_discovery_control(local_p) if fdr else local_p) < SIGNIFICANCE
     local = {
         name: LocalMoran(
             float(z[k] * lags[k]),
@@ -103,6 +104,11 @@ def _permutations(n: int, shuffles: int, seed: int) -> NDArray[np.int16]:
     return np.random.default_rng(seed).permuted(rows, axis=1, out=rows).T.copy()
 
 
+@lru_cache(maxsize=16)
+def _subsets(n: int, size: int) -> NDArray[np.intp]:
+    return np.array(list(combinations(range(n), size)))
+
+
 def _shuffled_global(z: Volumes, links: list[list[int]], shuffles: int, seed: int) -> Volumes:
     orders = _permutations(len(z), shuffles, seed)
     terms = (z.take(orders[k]) * z.take(orders[near]).mean(axis=0) for k, near in enumerate(links))
@@ -112,22 +118,15 @@ def _shuffled_global(z: Volumes, links: list[list[int]], shuffles: int, seed: in
 def _local_p(
     z: Volumes, links: list[list[int]], lags: Volumes, shuffles: int, seed: int
 ) -> Volumes:
-    """Each region stays while its neighbours are drawn from the rest: every draw, if few exist."""
+    """Conditional permutation: draw a region's neighbours from the rest. Exact for few draws."""
     rest = len(z) - 1
     p = np.empty(len(z))
     for k, linked in enumerate(links):
         others = np.delete(z, k)
         if math.comb(rest, len(linked)) <= shuffles:
-            drawn = others[np.array(list(combinations(range(rest), len(linked))))].mean(axis=1)
+            drawn = others[_subsets(rest, len(linked))].mean(axis=1)
         else:
             draws = _permutations(rest, shuffles, seed)[: len(linked)]
             drawn = np.append(others.take(draws).mean(axis=0), lags[k])
         p[k] = _tail_share(z[k] * drawn, z[k] * lags[k])
     return p
-
-
-def _discoveries(p: Volumes) -> NDArray[np.bool_]:
-    """Benjamini and Hochberg's (1995) step-up rule."""
-    ordered = np.sort(p)
-    passing = ordered[ordered < SIGNIFICANCE * np.arange(1, len(p) + 1) / len(p)]
-    return p <= passing.max(initial=-1)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import stats
 
 from ..reasons import Reason
 from .concentration import Volumes
@@ -45,28 +46,24 @@ class GabaixIbragimov:
 
 
 def rank_size(volumes: Volumes) -> RankSize:
-    from scipy.special import stdtr, stdtrit
-
     sizes = np.log(volumes[volumes > 0])
     n, zeros = len(sizes), len(volumes) - len(sizes)
     if reason := _obstacle(sizes):
         return RankSize(n, zeros, q=0.0 if reason is Reason.ALL_EQUAL else None, reason=reason)
-    ranks = np.log(np.arange(1, n + 1))
-    q = -_slope(ranks, sizes)
-    a = float(sizes.mean() + q * ranks.mean())
-    unexplained = float(np.square(sizes - a + q * ranks).mean())
-    exact = unexplained < 1e-24 * sizes.var()
-    se = 0.0 if exact else math.sqrt(unexplained / (n - 2) / ranks.var())
-    margin = se * float(stdtrit(n - 2, 0.975))
+    fit = stats.linregress(np.log(np.arange(1, n + 1)), sizes)
+    q, r2 = -float(fit.slope), float(fit.rvalue**2)
+    exact = r2 > 1 - 1e-14
+    se = 0.0 if exact else float(fit.stderr)
+    margin = se * float(stats.t.ppf(0.975, n - 2))
     return RankSize(
         n,
         zeros,
         q=q,
-        a=a,
-        r2=float(1 - unexplained / sizes.var()),
+        a=float(fit.intercept),
+        r2=r2,
         se=se,
         t=None if exact else -q / se,
-        p=0.0 if exact else 2 * float(stdtr(n - 2, -q / se)),
+        p=0.0 if exact else float(fit.pvalue),
         ci_low=q - margin,
         ci_high=q + margin,
         fractal_dimension=1 / q,
@@ -80,7 +77,7 @@ def gabaix_ibragimov(volumes: Volumes) -> GabaixIbragimov:
     if reason := _obstacle(sizes):
         return GabaixIbragimov(reason=reason)
     n = len(sizes)
-    zeta = -_slope(sizes, np.log(np.arange(1, n + 1) - 0.5))
+    zeta = -float(stats.linregress(sizes, np.log(np.arange(1, n + 1) - 0.5)).slope)
     se = zeta * math.sqrt(2 / n)
     low, high = zeta - _NORMAL_975 * se, zeta + _NORMAL_975 * se
     warning = Reason.SMALL_FIT if n < _FEW_REGIONS else None
@@ -92,7 +89,3 @@ def _obstacle(log_sizes: Volumes) -> Reason | None:
         return Reason.UNDER_3_POSITIVE
     # Means of equal numbers can differ in their last bits.
     return Reason.ALL_EQUAL if np.ptp(log_sizes) < 1e-12 else None
-
-
-def _slope(x: Volumes, y: Volumes) -> float:
-    return float(np.mean((x - x.mean()) * (y - y.mean())) / x.var())

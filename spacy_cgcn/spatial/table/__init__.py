@@ -1,1 +1,1 @@
-"""From a CSV or xlsx file to records."""
+"""From a table, as people keep one, to records."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ...errors import InputError
-from ...io.tables.header import fold
+from ...io.names import fold
 from ..records import Column, Mask
 
 _ALL_DEVICES = {"all", "整体", "全部", "pc+移动", "pc+mobile", "pc+wise", "整体趋势"}

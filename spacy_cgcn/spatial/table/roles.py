@@ -1,4 +1,4 @@
-"""Which column holds the places, the dates, the values and the groups."""
+"""Which columns hold dates, which hold quantities, and which only codes."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -9,46 +9,12 @@ from ...chinese.dates import DATE_ORDERS, read_date
 from ...chinese.numbers import read_numbers
 from ...chinese.places.resolver import Place, resolve
 from ...errors import InputError
-from ...io.tables.header import fold
+from ...io.names import fold
 from ..records import Column
+from . import headings
 
-PROVINCE_NAMES = ("省份", "省", "省名", "省区", "省市", "省级行政区", "province", "prov")
-CITY_NAMES = ("城市", "市", "地级市", "地市", "city")
-PLACE_NAMES = (
-    "地区",
-    "地域",
-    "区域",
-    "地点",
-    "属地",
-    "ip属地",
-    "region",
-    "area",
-    "place",
-    "location",
-)
-TIME_NAMES = (
-    "日期",
-    "时间",
-    "年份",
-    "年度",
-    "年",
-    "月份",
-    "发布时间",
-    "date",
-    "time",
-    "year",
-    "month",
-)
-VALUE_NAMES = ("指数", "百度指数", "搜索指数", "数值", "数量", "value", "volume", "count")
-KEYWORD_NAMES = ("关键词", "关键字", "keyword", "keywords", "word")
-USUAL_NAMES = PROVINCE_NAMES + CITY_NAMES + PLACE_NAMES + TIME_NAMES + VALUE_NAMES + KEYWORD_NAMES
-
-_TIME_HEADING = re.compile(r"date|time|year|month|quarter|period|day|日期|时间|年|月|季度|_at$")
-_CODE_HEADING = re.compile(r"code|代码|编码|区划")
-_NOT_A_VALUE = re.compile(
-    r"(.*_)?(id|uid|no\.?|code|rank|row|lon|lng|lat|#\d*|unnamed.*)|adcode|.*(序号|编号|代码|编码|排名|[经纬]度)"
-)
 _TESTED_LABELS = 300
+_SHORT_PERIOD = re.compile(r"\d?\d?|.{1,3}月份?|q[1-4]|第?.季度?|[上下]半年")
 
 
 def listed(columns: Iterable[Column]) -> str:
@@ -59,116 +25,85 @@ def named(columns: Iterable[Column], names: Sequence[str]) -> list[Column]:
     return [column for column in columns if fold(column.name) in names]
 
 
-def suggests_role(heading: str) -> bool:
-    """Whether numbers under this heading could be dates or places."""
-    name = fold(heading)
-    return bool(name in USUAL_NAMES or _TIME_HEADING.search(name) or _CODE_HEADING.search(name))
+def only(candidates: Sequence[Column], what: str, flag: str) -> Column:
+    if len(candidates) > 1:
+        problem = f"several columns hold {what} ({listed(candidates)})"
+        raise InputError(f"{problem}; choose one with {flag}")
+    return candidates[0]
 
 
 def share(column: Column, test: Callable[[str], object]) -> float:
-    """The share of filled rows that pass, judged by the commonest cells."""
+    """The share of filled rows that pass, judged by the commonest cells. Totals do not count."""
     counts = column.counts()
     common = np.argsort(-counts, kind="stable")[:_TESTED_LABELS]
-    filled = [k for k in common if column.labels[k].strip()]
-    passing = sum(counts[k] for k in filled if test(column.labels[k][:100]))
+    cells = {k: column.labels[k][:100] for k in common}
+    filled = [k for k in common if cells[k].strip() and not headings.is_total(cells[k])]
+    passing = sum(counts[k] for k in filled if test(cells[k]))
     return float(passing / counts[filled].sum()) if filled else 0.0
 
 
-def _is_number(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     return read_numbers([cell])[0] is not None
-
-
-def holds_places(column: Column) -> bool:
-    heading = fold(column.name)
-    is_announced = heading in PROVINCE_NAMES + CITY_NAMES + PLACE_NAMES
-    # Six digits or one character mean a place only under a heading that says so.
-    lenient = is_announced or _CODE_HEADING.search(heading)
-
-    def is_place(cell: str) -> bool:
-        return bool(lenient or (len(cell) > 1 and not _is_number(cell))) and isinstance(
-            resolve(cell), Place
-        )
-
-    return share(column, is_place) > (0 if is_announced else 0.5)
-
-
-def find_places(columns: Sequence[Column], level: str) -> Column:
-    candidates = [column for column in columns if holds_places(column)]
-    if level == "custom":
-        candidates = [column for column in columns if share(column, _is_number) < 0.5]
-        candidates = [column for column in candidates if not _holds_dates(column)]
-    if not candidates:
-        problem = f"no column of Chinese place names among: {listed(columns)}"
-        raise InputError(f"{problem}; name one with --region, and add --level custom for others")
-    # A column of codes beside the names says nothing new.
-    candidates = [c for c in candidates if not _CODE_HEADING.search(fold(c.name))] or candidates
-    provinces, cities = named(candidates, PROVINCE_NAMES), named(candidates, CITY_NAMES)
-    others = (
-        len(candidates) - len(named(candidates, ("区县", "县", "区", "district", "county"))) - 2
-    )
-    if len(provinces) == len(cities) == 1 and not others:
-        return _joined(provinces[0], cities[0], _address) if level == "city" else provinces[0]
-    return _only(candidates, "places", "--region")
-
-
-def _address(province: str, city: str) -> str:
-    return city if city.startswith(province) and city != province else f"{province} {city}".strip()
-
-
-def _joined(first: Column, second: Column, join: Callable[[str, str], str]) -> Column:
-    width = len(second.labels)
-    pairs, codes = np.unique(first.codes * width + second.codes, return_inverse=True)
-    labels = [join(first.labels[k // width], second.labels[k % width]) for k in pairs.tolist()]
-    return Column(f"{first.name}+{second.name}", labels, codes).renamed(labels)
 
 
 def is_date(cell: str) -> bool:
     return any(read_date(cell, order) for order in DATE_ORDERS)
 
 
-def _holds_dates(column: Column) -> bool:
+def holds_dates(column: Column) -> bool:
     """A number, such as 2019 or 45028, is a date only under a heading that says so."""
-    if _TIME_HEADING.search(fold(column.name)):
-        return share(column, is_date) > (0 if fold(column.name) in TIME_NAMES else 0.8)
-    return share(column, lambda cell: is_date(cell) and not _is_number(cell)) > 0.5
+    if fold(column.name) in headings.TIME_NAMES:
+        return share(column, is_date) > 0
+    if headings.says(headings.TIME, column.name) and not is_quantity(column.name):
+        return share(column, is_date) > 0.8
+    return share(column, lambda cell: is_date(cell) and not is_number(cell)) > 0.5
+
+
+def is_quantity(heading: str) -> bool:
+    return headings.says(headings.AMOUNT, heading) and not fold(heading).endswith("s")
 
 
 def find_times(columns: Sequence[Column]) -> Column | None:
-    candidates = [column for column in columns if _holds_dates(column)]
-    years, months = (
-        named(candidates, ("年份", "年", "year")),
-        named(columns, ("月份", "月", "month")),
-    )
-    if years and months and share(months[0], lambda cell: len(cell.strip()) < 4) == 1:
-        candidates = [column for column in candidates if column.name != months[0].name]
+    """A column of years joins one of months or quarters."""
+    candidates = [column for column in columns if holds_dates(column)]
+    years = named(candidates, ("年份", "年", "年度", "year"))
+    parts = named(columns, ("月份", "月", "month", "季度", "quarter"))
+    if years and len(parts) == 1 and share(parts[0], _is_part_of_year) == 1:
+        candidates = [column for column in candidates if column is not parts[0]]
+        unit = "季度" if fold(parts[0].name) in ("季度", "quarter") else "月"
         if len(candidates) == 1:
-            return _joined(years[0], months[0], _year_and_month)
-    return _only(candidates, "dates", "--time") if candidates else None
+            return years[0].joined(parts[0], lambda year, part: _within_year(year, part, unit))
+    return only(candidates, "dates", "--time") if candidates else None
 
 
-def _year_and_month(year: str, month: str) -> str:
-    year, month = year.strip().removesuffix("年"), month.strip().removesuffix("月")
-    return f"{year}年{month}月" if month else year
+def _is_part_of_year(cell: str) -> bool:
+    return bool(_SHORT_PERIOD.fullmatch(fold(cell))) or headings.is_total(cell, loosely=True)
 
 
-def numeric(columns: Sequence[Column]) -> list[Column]:
-    """The columns that can be volumes: numbers, but not serial numbers or coordinates."""
-    return [
-        column
-        for column in columns
-        if not _NOT_A_VALUE.fullmatch(fold(column.name))
-        and not _counts_rows(column)
-        and share(column, _is_number) >= 0.5
-    ]
+def _within_year(year: str, part: str, unit: str) -> str:
+    part = part.strip()
+    if not part or headings.is_total(part, loosely=True) or not is_date(year):
+        return year
+    return f"{year.strip().removesuffix('年')}年{part}{unit if part.isdecimal() else ''}"
 
 
-def _counts_rows(column: Column) -> bool:
-    """A data frame saves its row numbers under the heading "index"."""
-    return fold(column.name) == "index" and column.labels[:3] == ["0", "1", "2"]
+def holds_numbers(column: Column) -> bool:
+    """Under a heading such as 赛事数, 约50 is a faulty number and not a label."""
+    has_digits = share(column, re.compile(r"\d").search)
+    return has_digits > 0 and (
+        share(column, is_number) >= 0.5 or (has_digits >= 0.5 and is_quantity(column.name))
+    )
 
 
-def _only(candidates: Sequence[Column], what: str, flag: str) -> Column:
-    if len(candidates) > 1:
-        problem = f"several columns hold {what} ({listed(candidates)})"
-        raise InputError(f"{problem}; choose one with {flag}")
-    return candidates[0]
+def holds_codes(column: Column) -> bool:
+    """Ids, ranks, coordinates, row numbers and administrative codes."""
+    if headings.says(headings.CODE, column.name):
+        return True
+    if is_quantity(column.name):
+        return False
+    labels = list(filter(None, column.labels[:_TESTED_LABELS]))
+    is_unnamed = re.fullmatch(r"#\d*|unnamed.*|index", fold(column.name))
+    is_serial = any(labels == [str(k) for k in range(n, n + len(labels))] for n in (0, 1))
+    if is_serial and (is_unnamed or len(labels) >= 10):
+        return True
+    return all(len(label) == 6 and isinstance(resolve(label), Place) for label in labels)

@@ -1,4 +1,4 @@
-"""What a table's volume is: a count of rows, a sum, or the mean of an index."""
+"""Which numbers are a table's volume, and whether they are added or averaged."""
 
 import re
 from collections.abc import Sequence
@@ -9,86 +9,102 @@ import numpy as np
 from ...chinese.dates import DATE_ORDERS, read_date
 from ...chinese.numbers import VOLUME_RANGE, is_volume, read_numbers, thousands_or_decimal
 from ...errors import InputError
-from ...io.tables.header import fold
+from ...io.names import fold
 from ..measures.concentration import Volumes
-from ..records import Column, Mask
-from . import roles
+from ..records import Column, Mask, combined
+from . import headings, roles
 
-_INDEX = re.compile(r"指数|index|率|占比|比重|比例|人均|平均|%")
-_POSTED_FROM = ("ip", "发布于", "来自")
-_AMOUNT = re.compile(
-    r".*([数量额次值]|人口|转发|点赞|评论|阅读|count|volume|value|total|amount|num|number|s)(\(.*\))?|n"
-)
+_BAIDU = re.compile(r"百度|baidu|(搜索|资讯|媒体)指数")
+_COUNT_THEM = "or count rows with --aggregate count"
 
 
-def is_panel(places: Column, times: Column | None, groups: Column | None, rows: Mask) -> bool:
-    """Whether a row is a region's figure for a date, and not one event among many."""
-    # A few posts, each from another province, would otherwise pass for a panel.
-    if times and any(fold(label).startswith(_POSTED_FROM) for label in places.labels[:10]):
-        return False
-    filled = rows & places.spread([bool(label.strip()) for label in places.labels])
-    keys = np.zeros(int(filled.sum()), dtype=np.int64)
-    for column in filter(None, [times, groups]):
-        combined = keys * len(column.labels) + column.codes[filled]
-        keys = np.unique(combined, return_inverse=True)[1]
-    cells = len(np.unique(keys * len(places.labels) + places.codes[filled]))
-    grid = len(np.unique(keys)) * len(np.unique(places.codes[filled]))
-    # Events are dated by the day or month, so a table by quarter or year can have many gaps.
-    is_coarse = min(_lengths(times), default=1) > 31
-    return cells >= 0.99 * len(keys) and (cells > grid / 2 or is_coarse)
+def is_daily(times: Column | None) -> bool:
+    spans = (
+        read_date(c, order) for c in (times.labels[:10] if times else []) for order in DATE_ORDERS
+    )
+    return any(span.first == span.last for span in spans if span)
 
 
-def _lengths(times: Column | None) -> set[int]:
-    """How many days the first few dates span."""
-    cells = times.labels[:10] if times else []
-    spans = (read_date(cell, order) for cell in cells for order in DATE_ORDERS)
-    return {(span.last - span.first).days + 1 for span in spans if span}
+def coverage(places: Column, times: Column | None, rows: Mask) -> float:
+    """The share of all pairs of a place and a date that have a row."""
+    if not times or not rows.any():
+        return 1.0
+    grid = len(np.unique(places.codes[rows])) * len(np.unique(times.codes[rows]))
+    return len(np.unique(combined([places, times])[rows])) / grid
 
 
-def is_even(places: Column, rows: Mask) -> bool:
-    """Whether many regions have the same number of rows, so that counting would say nothing."""
-    counts = np.bincount(places.codes[rows])
-    counts = counts[counts > 0]
-    return len(counts) >= 10 and counts.min() == counts.max()
+def without_summaries(numeric: Sequence[Column]) -> tuple[list[Column], list[Column]]:
+    """The columns of quantities, and those that are totals or shares of them."""
+    totals = [column for column in numeric if headings.is_total(column.name, loosely=True)]
+    derived = [column for column in numeric if headings.says(headings.DERIVED, column.name)]
+    own = [column for column in numeric if column not in totals + derived] or totals or derived
+    return own, [column for column in numeric if column not in own]
 
 
-def find_values(numeric: Sequence[Column], *, countable: bool) -> list[Column]:
-    """No column, if the rows are to be counted."""
-    announced = roles.named(numeric, (*roles.VALUE_NAMES, "index"))
-    if len(announced) == 1:
-        return announced
-    if countable and not announced:
-        return []
-    if len(numeric) > 1:
-        remedy = "name one or more with --value, take them all with --value all"
+def evident_values(numeric: Sequence[Column], summaries: Sequence[Column]) -> list[Column]:
+    """The one column of quantities, or several that a column of totals shows to be parts."""
+    totals = [column for column in summaries if headings.is_total(column.name, loosely=True)]
+    if len(totals) == 1:
+        *parts, total = (
+            np.nan_to_num(c.spread(read_numbers(c.labels), float)) for c in [*numeric, *totals]
+        )
+        if np.allclose(np.sum(parts, axis=0)[total > 0], total[total > 0], rtol=0.01):
+            return list(numeric)
+    if len(numeric) + len(totals) > 1:
         raise InputError(
-            f"several columns hold numbers ({roles.listed(numeric)}); {remedy}, "
-            "or count rows with --aggregate count"
+            f"several columns hold numbers ({roles.listed([*numeric, *totals])}); name one or more "
+            f"with --value, take them all with --value all, {_COUNT_THEM}"
         )
     return list(numeric)
 
 
-def is_index(values: Sequence[Column], times: Column | None, *, panel: bool) -> bool:
-    """Whether the values are an index, such as Baidu's, or a rate: averaged rather than added.
+def ask_about_events(numeric: Sequence[Column]) -> InputError:
+    problem = f"each row seems to be an event, with numbers under {roles.listed(numeric)}"
+    return InputError(f"{problem}; add a column up with --value, {_COUNT_THEM}")
 
-    A wide export says so only by its shape: places, days, and a column for each keyword.
+
+def is_level(values: Sequence[Column], *, daily_panel: bool) -> bool:
+    """Whether the values are an index or a rate, which is averaged rather than added.
+
+    Baidu's wide export says so only by its shape: places, days, and a column for each keyword.
     """
-    headings = [fold(column.name) for column in values]
-    if any(map(_INDEX.search, headings)):
+    if daily_panel and not all(headings.says(headings.AMOUNT, c.name) for c in values):
         return True
-    return panel and 1 in _lengths(times) and not all(map(_AMOUNT.fullmatch, headings))
+    levels = [column for column in values if headings.says(headings.LEVEL, column.name)]
+    if 0 < len(levels) < len(values):
+        problem = f"{roles.listed(levels)} would be averaged and the other columns added"
+        raise InputError(f"{problem}; name columns of one kind, or choose with --aggregate")
+    return bool(levels)
 
 
-def read_values(column: Column, rows: Mask, lines: Sequence[int], path: Path) -> Volumes:
+def is_baidu(values: dict[str, Volumes], file_name: str, *, daily_panel: bool) -> bool:
+    """Whether a blank is a value too small for the Baidu Index to show."""
+    if any(headings.says(_BAIDU, text) for text in [file_name, *values]):
+        return True
+    keywords = [
+        cells
+        for name, cells in values.items()
+        if fold(name) in ("指数", "index")
+        or not (headings.says(headings.AMOUNT, name) or headings.says(headings.LEVEL, name))
+    ]
+    return daily_panel and bool(keywords) and not any((cells % 1 > 0).any() for cells in keywords)
+
+
+def read_values(
+    column: Column, rows: Mask, lines: Sequence[int], path: Path, *, signed: bool = False
+) -> Volumes:
     """NaN for a blank. A cell that is no volume is refused if it stands in one of `rows`."""
     if cell := thousands_or_decimal(column.labels):
         line = lines[int(np.argmax(column.codes == column.labels.index(cell)))]
         problem = f"the point in {cell!r} under {column.name!r} may mark thousands"
         raise InputError(f"{problem}; remove it, or write a fourth decimal", path, line)
     numbers = read_numbers(column.labels)
-    faulty = column.spread([n is None or not (n != n or is_volume(n)) for n in numbers])
+    faulty = column.spread(
+        [n is None or not (n != n or is_volume(abs(n) if signed else n)) for n in numbers]
+    )
     if (faulty & rows).any():
         row = int(np.argmax(faulty & rows))
-        problem = f"{column.labels[column.codes[row]][:40]!r} under {column.name!r} is no volume"
-        raise InputError(f"{problem}; write {VOLUME_RANGE}, or leave it blank", path, lines[row])
+        cell, wanted = column.labels[column.codes[row]][:40], "a number" if signed else VOLUME_RANGE
+        problem = f"{cell!r} under {column.name!r} is no {'number' if signed else 'volume'}"
+        raise InputError(f"{problem}; write {wanted}, or leave it blank", path, lines[row])
     return np.where(faulty, np.nan, column.spread(numbers, float))
