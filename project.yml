@@ -18,11 +18,13 @@ vars:
   seed: 0
   gpu_id: -1
   version: "0.1.0"
-  # For distil: a file or folder of text without labels, or public for sports, resume and msra
+  # For distil: a file or folder of text without labels, or public (general, sports, resume, msra)
   unlabelled: "assets/unlabelled"
   # Of more text than this, the teachers score only the hardest sentences; 0 means all
   lesson_characters: 1500000
   student_config: "configs/student.cfg"
+  # What the student starts from: vectors, or small_teacher for that one's whole network
+  student_start: "vectors"
   teacher_config: "configs/teacher.cfg"
   teacher_epochs: 0
   small_teacher_epochs: 0
@@ -138,6 +140,7 @@ commands:
       - >-
         python -m spacy_cgcn.workflow train-student ${vars.corpus} --config "${vars.student_config}"
         --epochs ${vars.epochs} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        --student-start ${vars.student_start}
     deps:
       - "${vars.student_config}"
       - "corpus/${vars.corpus}/lessons.safetensors"
@@ -162,10 +165,10 @@ commands:
     outputs: ["packages/zh_cgcn_${vars.corpus}-${vars.version}/dist"]
 
   - name: bundle
-    help: "Make the trained sports pipeline the one that spacy_cgcn.load() returns"
+    help: "Put the trained pipeline inside the package: general if that is the corpus, else sports"
     script:
-      - python -m spacy_cgcn.workflow bundle sports --version ${vars.version}
-    deps: ["training/sports/model-best", "metrics/sports.json"]
+      - python -m spacy_cgcn.workflow bundle ${vars.corpus} --version ${vars.version}
+    no_skip: true
 
   - name: screen-prepare
     help: "Gather the news screen's examples, and build its word vectors"

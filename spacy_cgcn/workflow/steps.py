@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..io.guards import check_file
 from ..io.output import staged
-from ..pretrained import SPORTS
+from ..pretrained import PIPELINES
 from .datasets.fetch import fetch
 from .datasets.fingerprints import record_inputs
 from .datasets.prepare import prepare, source_folder
@@ -41,8 +41,8 @@ def _vectors(args: argparse.Namespace) -> None:
 
     for name in ("characters.bin", "words.bin"):
         check_file(Path("vectors", args.corpus, name), [args.char_vectors, args.word_vectors])
-    # Other corpora start from the sports pipeline's vectors.
-    characters, words = (_BERT, "none") if args.corpus == "sports" else ("builtin", "builtin")
+    # The built-in pipelines seed the others, so they cannot seed themselves.
+    characters, words = (_BERT, "none") if args.corpus in PIPELINES else ("builtin", "builtin")
     build_vectors(
         Path("corpus", args.corpus, "unlabelled.txt"),
         Path("vectors", args.corpus),
@@ -55,6 +55,7 @@ def _vectors(args: argparse.Namespace) -> None:
 def _train(args: argparse.Namespace, suffix: str = "", taught: bool = False) -> None:
     from .training import train
 
+    small_teacher = Path("training", args.corpus + _SMALL_TEACHER, "model-best")
     train(
         args.config,
         Path("corpus", args.corpus),
@@ -64,6 +65,7 @@ def _train(args: argparse.Namespace, suffix: str = "", taught: bool = False) -> 
         seed=args.seed,
         gpu_id=args.gpu_id,
         taught=taught,
+        network=small_teacher if taught and args.student_start == "small_teacher" else None,
     )
 
 
@@ -100,7 +102,8 @@ def _package(args: argparse.Namespace) -> None:
 
 
 def _bundle(args: argparse.Namespace) -> None:
-    copy_with_card("sports", *_results("sports"), SPORTS, version=args.version)
+    name = args.corpus if args.corpus in PIPELINES else "sports"
+    copy_with_card(name, *_results(name), PIPELINES[name], version=args.version)
 
 
 def _results(corpus: str) -> tuple[Path, Path, Path]:
@@ -139,6 +142,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--source", type=Path, default=Path("assets"))
     parser.add_argument("--unlabelled", type=Path, default=Path("assets/unlabelled"))
     parser.add_argument("--lesson-characters", type=int, default=0)
+    parser.add_argument("--student-start", choices=["vectors", "small_teacher"], default="vectors")
     parser.add_argument("--char-vectors", default="auto")
     parser.add_argument("--word-vectors", default="auto")
     parser.add_argument("--config", type=Path, default=Path("configs/default.cfg"))

@@ -1,12 +1,11 @@
 """Have teachers score the gathered sentences, for a student to learn from."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
-from spacy.util import minibatch
 
 from ..chinese.alphabet import fold
 from ..errors import InputError
@@ -19,13 +18,15 @@ from ..pipeline.component import find_tagger
 from ..pipeline.loading import load_pipeline
 from ..pipeline.windows import WINDOW
 from ..training.soft_targets import SoftTargets
-from ..training.teacher import score_tags, uncertainty
+from ..training.teacher import score_tags
+from . import selection
 from .datasets.prepare import LESSONS
 from .gathering import GATHERED
 
 _SCORES = "scores"
 _SHARD_FILES = "[0-9a-f]" * 16 + ".npy"
-_SENTENCES_PER_SHARD = 2000
+# A student maps a score for each tag of each character into memory.
+MAX_TAUGHT_CHARACTERS = 10_000_000
 
 
 class _Teacher:
@@ -60,8 +61,11 @@ def teach(folders: Sequence[Path], corpus: Path, characters: int = 0) -> None:
             raise InputError(f"has other labels than {folders[0]}; train both again", folder)
     pieces = _pieces(corpus)
     if 0 < characters < sum(map(len, pieces)):
-        pieces = _hardest(pieces, teachers[-1].shim, characters)
-    shards = list(_shards(pieces))
+        pieces = selection.hardest(pieces, teachers[-1].shim, characters)
+    if sum(map(len, pieces)) > MAX_TAUGHT_CHARACTERS:
+        limit = f"more than the limit of {MAX_TAUGHT_CHARACTERS:,} characters to score"
+        raise InputError(f"{limit}; set lesson_characters below that", corpus / GATHERED)
+    shards = list(selection.shards(pieces))
     means = [
         np.mean([teacher.score(shard) for teacher in teachers], axis=0)
         for shard in progress(shards, "Scoring", unit="shards")
@@ -79,20 +83,6 @@ def _pieces(corpus: Path) -> list[str]:
         raise InputError("no such file; run the gather step first", corpus / GATHERED)
     lines = fold((corpus / GATHERED).read_bytes().decode()).split("\n")
     return [line[at : at + WINDOW] for line in lines for at in range(0, len(line), WINDOW)]
-
-
-def _hardest(pieces: list[str], judge: TaggerShim, characters: int) -> list[str]:
-    """The most uncertain for their length, in their old order. Easy ones teach little."""
-    shards = progress(list(_shards(pieces)), "Choosing", unit="shards")
-    lengths = np.array([len(piece) for piece in pieces])
-    uncertainties = np.concatenate([uncertainty(judge, shard) for shard in shards])
-    order = np.argsort(-uncertainties / lengths, kind="stable")
-    return [pieces[row] for row in np.sort(order[lengths[order].cumsum() <= characters])]
-
-
-def _shards(pieces: list[str]) -> Iterator[Passages]:
-    for texts in minibatch(pieces, _SENTENCES_PER_SHARD):
-        yield Passages.filled(texts, 0)
 
 
 def _tagger_in(folder: Path) -> TaggerShim:

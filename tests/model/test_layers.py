@@ -7,6 +7,7 @@ from spacy_cgcn.model.features.graph import nearest_graph, neighbour_lists, rand
 from spacy_cgcn.model.nn.crf import Hinge
 from spacy_cgcn.model.nn.encoders import BiLSTM, SelfAttention
 from spacy_cgcn.model.nn.gcn import CharGCN
+from spacy_cgcn.model.nn.int8 import has_int8, with_int8
 from spacy_cgcn.model.nn.tags import UNKNOWN
 
 
@@ -72,3 +73,16 @@ def test_a_random_graph_has_the_degrees_of_the_nearest_one():
     drawn, nearest = (rule(vectors, neighbours=3) for rule in (random_graph, nearest_graph))
     assert list(drawn.out_degree) == list(nearest.out_degree)
     assert drawn.edges != nearest.edges and all(one != other for one, other in drawn.edges)
+
+
+def test_int8_layers_are_close_to_the_originals_and_leave_them_alone():
+    if not has_int8(torch.device("cpu")):
+        pytest.skip("needs an x86 CPU")
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(torch.nn.Linear(96, 64), torch.nn.GELU(), torch.nn.Linear(64, 32))
+    inputs = torch.randn(3, 7, 96)
+    inputs[0, 0] *= 100  # One large vector must not cost the others their precision.
+    with torch.no_grad():
+        expected, found = network(inputs), with_int8(network)(inputs)
+    assert 0 < ((found - expected).norm(dim=2) / expected.norm(dim=2)).max() < 0.03
+    assert isinstance(network[0], torch.nn.Linear)

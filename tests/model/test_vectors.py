@@ -4,6 +4,7 @@ import pytest
 from spacy_cgcn import InputError
 from spacy_cgcn.model.features.graph import nearest_graph, threshold_graph
 from spacy_cgcn.model.features.vectors import Vectors, read_vectors, write_vectors
+from spacy_cgcn.model.parts import build_form_sound_graph
 
 TABLE = np.random.default_rng(0).normal(0.5, 1, (30, 5)).astype(np.float32)
 
@@ -56,3 +57,13 @@ def test_refuses_a_bad_vector_file(tmp_path, text):
     (tmp_path / "v.txt").write_text(text, encoding="utf-8")
     with pytest.raises(InputError, match="v.txt"):
         read_vectors(tmp_path / "v.txt")
+
+
+def test_characters_are_joined_by_shared_components_and_readings():
+    characters = "\0清晴情张章彰林森A"
+    graph = build_form_sound_graph(neighbours=2)(np.zeros((len(characters), 0)), characters)
+    joined = {c: {characters[n] for n in graph.adj[row]} for row, c in enumerate(characters)}
+    assert joined["清"] == {"晴", "情"}
+    assert joined["张"] == {"章", "彰"}
+    assert "森" in joined["林"]
+    assert joined["A"] == joined["\0"] == set()

@@ -45,6 +45,7 @@ DIFFERENCES = {
         ),
     ),
 }
+DIFFERENCES["fast_teacher"] = ("teacher", (f"{MODEL}.characters.int8", f"{MODEL}.cnn", *PACE))
 NAMES = sorted(path.stem for path in CONFIGS.glob("*.cfg"))
 
 

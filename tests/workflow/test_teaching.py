@@ -18,7 +18,7 @@ from spacy_cgcn.corpus.docbin import write_docbin
 from spacy_cgcn.corpus.sentence import Sentence, Span
 from spacy_cgcn.pipeline.windows import WINDOW
 from spacy_cgcn.training.soft_targets import SoftTargets
-from spacy_cgcn.workflow import teaching
+from spacy_cgcn.workflow import selection, teaching
 
 ROOT = Path(__file__).parents[2]
 TEXTS = [toy.parse(marked)[0] for marked in toy.MARKED]
@@ -71,6 +71,24 @@ def test_of_too_much_text_the_most_uncertain_sentences_are_kept_in_their_order(t
     assert len(taught(tmp_path, teachers, texts, 10 * WINDOW).sentences()) == len(texts)
 
 
+def test_of_a_very_large_text_sentences_with_doubtful_names_are_kept(teachers, monkeypatch):
+    monkeypatch.setattr(selection, "MAX_EXACT_CHARACTERS", 0)
+    nlp = spacy.load(teachers[0])
+    known = sorted(filter(str.isalpha, set("".join(TEXTS))))
+    texts = ["".join(random.Random(seed).sample(known, 12)) for seed in range(60)]
+    doubts = [sum(1 - span._.confidence for span in doc.ents) for doc in nlp.pipe(texts)]
+    kept = selection.hardest(texts, nlp.get_pipe("cgcn_ner").shim, 5 * 12)
+    assert len(kept) == 5
+    # A first mention counts twice, so a kept sentence has at least half of the fifth's doubt.
+    assert min(doubts[texts.index(text)] for text in kept) >= sorted(doubts)[-5] / 2 > 0
+
+
+def test_more_text_than_a_student_can_hold_is_refused(tmp_path, teachers, monkeypatch):
+    monkeypatch.setattr(teaching, "MAX_TAUGHT_CHARACTERS", 50)
+    with pytest.raises(InputError, match="set lesson_characters below"):
+        taught(tmp_path, teachers)
+
+
 @pytest.mark.parametrize("characters", [-1, 5])
 def test_no_room_for_a_lesson_is_refused(tmp_path, teachers, characters):
     with pytest.raises(InputError, match="or 0 for all"):
@@ -79,7 +97,7 @@ def test_no_room_for_a_lesson_is_refused(tmp_path, teachers, characters):
 
 def test_a_stopped_run_scores_only_what_is_left(tmp_path, teachers, monkeypatch):
     whole = taught(tmp_path, teachers)
-    monkeypatch.setattr(teaching, "_SENTENCES_PER_SHARD", 20)
+    monkeypatch.setattr(selection, "SENTENCES_PER_SHARD", 20)
     score_tags, calls = teaching.score_tags, []
 
     def stopping(shim, passages):
