@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from spacy.language import Language
@@ -10,22 +11,24 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-SPORTS = Path("corpus/sports")
-
 Entity = tuple[int, int, int, str]  # The text's number, start, end, label
 
 
-def sports_file(name: str) -> Path:
-    if not (SPORTS / name).is_file():
+def corpus_file(corpus: str, name: str) -> Path:
+    path = Path("corpus", corpus, name)
+    if not path.is_file():
         steps = (
-            f"spacy project run {step} . --vars.corpus sports" for step in ("fetch", "convert")
+            f"spacy project run {step} . --vars.corpus {corpus}" for step in ("fetch", "convert")
         )
-        sys.exit(f"{SPORTS / name}: no such file; run `{' && '.join(steps)}`")
-    return SPORTS / name
+        sys.exit(f"{path}: no such file; run `{' && '.join(steps)}`")
+    return path
 
 
-def sports_docs(split: str) -> list[Doc]:
-    return list(DocBin().from_disk(sports_file(f"{split}.spacy")).get_docs(Vocab()))
+def corpus_docs(corpus: str, split: str) -> list[Doc]:
+    return list(DocBin().from_disk(corpus_file(corpus, f"{split}.spacy")).get_docs(Vocab()))
+
+
+sports_file, sports_docs = partial(corpus_file, "sports"), partial(corpus_docs, "sports")
 
 
 def sports_articles(split: str) -> list[dict]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from common import sports_file
+from common import corpus_docs, examples, sports_file
 from spacy.tokens import Doc, Span
 
 SPACY_NER = Path("training/spacy_ner")
@@ -60,6 +60,42 @@ def trained_spacy_ner() -> Path:
         train_timed(init_config(lang="zh", pipeline=["ner"], optimize="efficiency"), running, {})
         running.rename(SPACY_NER)
     return SPACY_NER
+
+
+def spacy_ner_to_time(corpus: str) -> Path:
+    """The same `ner` after 20 updates on the corpus: its speed does not need an hour's training."""
+    folder = Path(f"training/spacy_ner_to_time/{corpus}")
+    if not (folder / "vocab").is_dir():
+        from spacy.cli.init_config import init_config
+
+        config = init_config(lang="zh", pipeline=["ner"], optimize="efficiency")
+        nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+        docs = corpus_docs(corpus, "dev")
+        for label in {span.label_ for doc in docs for span in doc.ents}:
+            nlp.get_pipe("ner").add_label(label)
+        sample = examples(nlp, [doc for doc in docs if " " not in doc.text][:160])
+        nlp.config["initialize"] |= {"vectors": None, "init_tok2vec": None}
+        optimizer = nlp.initialize(lambda: sample)
+        for batch in spacy.util.minibatch(sample, 8):
+            nlp.update(batch, sgd=optimizer)
+        folder.mkdir(parents=True, exist_ok=True)
+        nlp.to_disk(folder)
+    return folder
+
+
+def fastest_bert() -> "Bert":
+    """In the precision that this CPU runs fastest."""
+    timed = []
+    for precision in BERT_PRECISIONS:
+        bert, seconds = Bert(precision), []
+        for _ in range(2):
+            start = time.process_time()
+            bert("青岚队在云溪市获胜。" * 6)
+            seconds.append(time.process_time() - start)
+        timed.append((min(seconds), precision, bert))
+    _, precision, bert = min(timed, key=lambda row: row[0])
+    print(f"BERT runs in {precision}")
+    return bert
 
 
 class Bert:

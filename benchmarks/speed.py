@@ -1,139 +1,170 @@
-"""Text in, `Doc`s with entities out: ours beside spaCy's `ner` and BERT, on SportsNER's test split.
+"""Text in, entities out: the built-in pipelines beside their peers. docs/speed.md has the method.
 
-python benchmarks/speed.py. Each tagger runs in a new process. Close other programs first.
+python benchmarks/speed.py. Close other programs first.
 """
 
+import argparse
+import itertools
 import json
 import os
-import statistics
 import subprocess
 import sys
-import time
-from collections import deque
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
 from typing import Any
 
-OURS, REFERENCE, SPACY = "built-in", "built-in, float32 torch", "spaCy `ner`"
-_SECONDS_A_MEASURE = 4
+from common import (
+    corpus_docs,
+    entities,
+    f1,
+    peak_megabytes,
+    print_header,
+    print_row,
+    sports_articles,
+)
+from peers import spacy_ner_to_time
+
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "BLIS", "MKL")}
+KINDS = ("Sentences", "Articles")
+# For one call: about a fifth of a second's work, and for BERT a second's
+FAST, MIDDLING, SLOW, SLOWEST = 24_000, 8_000, 2_400, 600
 
 
-def load(name: str) -> Any:
-    if name.startswith("BERT"):
-        from peers import Bert
+class Tagger:
+    """A process that runs timed.py."""
 
-        return Bert(name.split()[-1])
-    if name == SPACY:
-        import spacy
-        from peers import SPACY_NER
+    def __init__(
+        self,
+        title: str,
+        corpus: str,
+        characters: int,
+        *words: str,
+        python: str = sys.executable,
+        **settings: str,
+    ) -> None:
+        self.title, self.corpus, self.characters = title, corpus, characters
+        self.is_ours = words[0] == "ours"
+        self.process = subprocess.Popen(
+            [python, Path(__file__).with_name("timed.py"), *words],
+            env=os.environ | ONE_THREAD | settings,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
 
-        return spacy.load(SPACY_NER / "model-best")
-    import spacy_cgcn
-
-    return spacy_cgcn.load()
-
-
-def median_seconds(action: Callable[[], object], seconds: float = _SECONDS_A_MEASURE) -> float:
-    times: list[float] = []
-    while sum(times) < seconds:
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    def ask(self, texts: list[str], threads: int = 1, entities: bool = False) -> dict[str, Any]:
+        request = {"texts": texts, "threads": threads, "entities": entities}
+        print(json.dumps(request), file=self.process.stdin, flush=True)
+        return json.loads(self.process.stdout.readline() or sys.exit(f"{self.title} failed"))
 
 
-def characters_a_second(tagger: Any, texts: list[str]) -> float:
-    return sum(map(len, texts)) / median_seconds(lambda: deque(tagger.pipe(texts), maxlen=0))
+def start_taggers(args: argparse.Namespace) -> Iterator[Tagger]:
+    for corpus in args.corpora:
+        name = args.general if corpus == "general" else ""
+        yield Tagger(corpus, corpus, FAST, "ours", name)
+        if "torch" in args.peers:
+            yield Tagger(f"{corpus}, torch", corpus, MIDDLING, "ours", name, CGCN_BACKEND="torch")
+        if "ner" in args.peers:
+            folder = str(spacy_ner_to_time(corpus))
+            yield Tagger(f"spaCy's `ner`, {corpus}", corpus, SLOW, "spacy", folder)
+    if args.before:
+        yield Tagger("sports, before", "sports", FAST, "ours", "", PYTHONPATH=args.before)
+    corpus = args.corpora[-1]
+    if args.lac:
+        yield Tagger("LAC", corpus, MIDDLING, "lac", "", python=args.lac)
+    if "zh_core_web_sm" in args.peers:
+        yield Tagger("`zh_core_web_sm`", corpus, SLOW, "spacy", "zh_core_web_sm")
+    if "bert" in args.peers:
+        yield Tagger("BERT", corpus, SLOWEST, "bert", "")
 
 
-def measure(name: str) -> dict[str, Any]:
-    start = time.perf_counter()
-    tagger = load(name)
-    tagger("青岚队在云溪市获胜。")
-    row: dict[str, Any] = {"load": time.perf_counter() - start}
+def portions(texts: list[str], characters: int) -> Iterator[list[str]]:
+    """Runs of texts that have `characters` in all, the last cut short; round and round."""
+    portion, room = [], characters
+    for text in itertools.cycle(texts):
+        portion.append(text[:room])
+        room -= len(text)
+        if room <= 0:
+            yield portion
+            portion, room = [], characters
 
-    from common import entities, f1, peak_megabytes, sports_articles, sports_docs
 
-    docs = sports_docs("test")
-    sentences = [doc.text for doc in docs]
-    articles = [
-        article["text"] for article in sports_articles("test") if len(article["text"]) > 300
+def time_in_turn(
+    taggers: list[Tagger], texts: dict[str, list[str]], rounds: int, clock: str
+) -> dict[tuple[str, int], list[float]]:
+    """Characters a second in each round, by title and threads. A first round warms them up."""
+    speeds = defaultdict(list)
+    feeds = {tagger: portions(texts[tagger.corpus], tagger.characters) for tagger in taggers}
+    for tagger in taggers:
+        tagger.ask(next(feeds[tagger]))
+    for _, tagger in itertools.product(range(rounds), taggers):
+        portion = next(feeds[tagger])
+        speeds[tagger.title, 1].append(tagger.characters / tagger.ask(portion)[clock])
+        if tagger.title == tagger.corpus and clock == "wall":
+            speeds[tagger.title, 2].append(tagger.characters / tagger.ask(portion, 2)[clock])
+    return speeds
+
+
+def print_speeds(taggers: list[Tagger], docs: dict, speeds: list[dict], clock: str) -> None:
+    columns = [f"{kind}, characters/s" for kind in KINDS]
+    print_header(["Tagger", "Threads", *columns, "40 characters, ms", "Peak MB", "F1"])
+    for tagger in taggers:
+        texts, score = [doc.text for doc in docs[tagger.corpus]], ""
+        forty = [text[:40] for text in texts if len(text) >= 40][:9]
+        latency = median(tagger.ask([text])[clock] for text in forty) * 1e3
+        memory = peak_megabytes(tagger.process.pid)
+        if tagger.is_ours:
+            found = set(map(tuple, tagger.ask(texts, entities=True)["entities"]))
+            score = f"{f1(found, entities(docs[tagger.corpus])):.2f}"
+        for threads, rest in ((1, [f"{latency:.1f}", f"{memory:.0f}", score]), (2, [""] * 3)):
+            if (tagger.title, threads) in speeds[0]:
+                rates = [f"{median(kind[tagger.title, threads]):,.0f}" for kind in speeds]
+                print_row([tagger.title, threads, *rates, *rest])
+
+
+def print_ratios(taggers: list[Tagger], speeds: list[dict]) -> None:
+    """Each is the median of the rounds' ratios, which cancels the machine's slow spells."""
+    pairs = [
+        ((tagger.corpus, 2), (tagger.corpus, 1), f"{tagger.corpus}: two threads against one")
+        if tagger.title == tagger.corpus
+        else ((tagger.corpus, 1), (tagger.title, 1), f"{tagger.corpus} against {tagger.title}")
+        for tagger in taggers
     ]
-    forty = next(text for text in sentences if len(text) == 40)
-    if name.startswith("BERT"):  # Enough to time it by
-        sentences, articles = sentences[::15], articles[:3]
-    else:
-        row["f1"] = f1(entities(tagger.pipe(sentences)), entities(docs))
-    row["sentences"] = characters_a_second(tagger, sentences)
-    row["articles"] = characters_a_second(tagger, articles)
-    row["latency"] = median_seconds(lambda: tagger(forty), 1)
-    return row | {"memory": peak_megabytes()}
-
-
-def in_new_process(name: str, threads: int) -> dict[str, Any]:
-    settings = {f"{library}_NUM_THREADS": str(threads) for library in ("OMP", "OPENBLAS", "BLIS")}
-    settings["CGCN_BACKEND"] = "torch" if name == REFERENCE else ""
-    command = [sys.executable, __file__, name]
-    done = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return json.loads(done.stdout)
-
-
-def fastest_bert() -> str:
-    from peers import BERT_PRECISIONS, Bert
-
-    texts = ["青岚队在云溪市获胜。" * 4] * 2
-    seconds = {}
-    for precision in BERT_PRECISIONS:
-        bert = Bert(precision)
-        seconds[precision] = median_seconds(lambda bert=bert: list(bert.pipe(texts)), 1.5)
-    return f"BERT, {min(seconds, key=seconds.__getitem__)}"
-
-
-def print_matrix_share(characters: float) -> None:
-    """The operations of the network's matrix products, against torch's on two large matrices."""
-    import torch
-
-    import spacy_cgcn
-
-    network = spacy_cgcn.load().get_pipe("cgcn_ner").model.shims[0].network
-    layers = [*network.encoders.parameters(), network.output.weight]
-    operations = 2 * sum(weights.numel() for weights in layers if weights.dim() == 2)
-    matrix = torch.randn(1024, 1024)
-    peak = 2 * 1024**3 / median_seconds(lambda: matrix @ matrix, 2)
-    print(
-        f"\nThe network's products take {operations / 1e6:.2f} MFLOP a character. On one thread we "
-        f"reach {operations * characters / 1e9:.0f} GFLOP/s, {operations * characters / peak:.0%} "
-        f"of torch's {peak / 1e9:.0f} GFLOP/s in float32."
-    )
+    print_header(["Times as fast", *KINDS])
+    for ours, other, title in pairs:
+        if ours in speeds[0]:
+            ratios = ([a / b for a, b in zip(k[ours], k[other], strict=True)] for k in speeds)
+            print_row([title, *(f"{median(kind):.2f}" for kind in ratios)])
 
 
 def main() -> None:
-    import torch
-    from common import print_header, print_row
-    from peers import trained_spacy_ner
-
-    torch.set_num_threads(1)
-    trained_spacy_ner()
-    bert = fastest_bert()
-    names = [OURS, REFERENCE, SPACY, bert]
-    rows = {(name, threads): in_new_process(name, threads) for threads in (1, 2) for name in names}
-    columns = ["Sentences, characters/s", "Articles, characters/s", "40 characters, ms"]
-    print_header(["Tagger", "Threads", *columns, "Start, s", "Peak MB", "F1"])
-    for (name, threads), row in rows.items():
-        speeds = [f"{row[texts]:,.0f}" for texts in ("sentences", "articles")]
-        costs = [f"{row['latency'] * 1e3:.1f}", f"{row['load']:.1f}", f"{row['memory']:.0f}"]
-        print_row([name, threads, *speeds, *costs, f"{row['f1']:.2f}" if "f1" in row else ""])
+    parser = argparse.ArgumentParser(description=__doc__)
+    add, peers = parser.add_argument, ["torch", "ner", "zh_core_web_sm", "bert"]
+    add("--peers", nargs="*", choices=peers, default=peers)
+    add("--lac", metavar="PYTHON", help="an interpreter that has LAC")
+    add("--before", metavar="FOLDER", help="another version's checkout, with its kernel built")
+    add("--corpora", nargs="+", choices=["sports", "general"], default=["sports", "general"])
+    add("--general", default="general", metavar="M", help="a pipeline to time in its place")
+    add("--split", default="test", choices=["dev", "test"])
+    add("--rounds", type=int, default=11)
+    add("--clock", default="wall", choices=["wall", "cpu"], help="cpu for a busy machine")
+    args = parser.parse_args()
+    taggers = list(start_taggers(args))
+    docs = {corpus: corpus_docs(corpus, args.split) for corpus in args.corpora}
+    sentences = {corpus: [doc.text for doc in own] for corpus, own in docs.items()}
+    articles = [row["text"] for row in sports_articles(args.split) if len(row["text"]) > 300]
+    speeds = [
+        time_in_turn(taggers, texts, args.rounds, args.clock)
+        for texts in (sentences, dict.fromkeys(docs, articles))
+    ]
+    print_ratios(taggers, speeds)
     print()
-    for peer in (SPACY, bert):
-        for texts in ("sentences", "articles"):
-            ratio = rows[OURS, 1][texts] / rows[peer, 1][texts]
-            print(f"On {texts} and one thread: {ratio:.1f} times {peer}")
-    print_matrix_share(rows[OURS, 1]["sentences"])
+    print_speeds(taggers, docs, speeds, args.clock)
+    for tagger in taggers:
+        tagger.process.communicate()
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        print(json.dumps(measure(sys.argv[1])))
-    else:
-        main()
+    main()

@@ -26,7 +26,7 @@ def bare_loop_seconds(model: Path) -> float:
     """Forward, backward, clipping and AdamW, on batches that are tensors already."""
     nlp = spacy.load(model)
     tagger, settings = nlp.get_pipe("cgcn_ner"), nlp.config["training"]
-    shim = tagger.model.shims[0]
+    shim = tagger.shim
     network, batches = shim.network.train(), []
     for batch in batch_by_length(examples(nlp, sports_docs("train")), settings["batcher"]["size"]):
         passages = to_passages(tagger.prepare_for(batch), tagger.labels)
