@@ -49,8 +49,9 @@ INLINE void sum_tile(const Matrix *matrix, size_t column, const size_t vectors, 
         UNROLL for (size_t row = 0; row < rows; row++) {
             const InputPair a = load_pair(inputs + row * depth + k), b = load_pair(inputs + row * depth + half + k);
             UNROLL for (size_t v = 0; v < vectors; v++) {
-                sums[row][v] = add_products(sums[row][v], SIMD(add_epi16)(a, late[v]), SIMD(add_epi16)(b, early[v]));
-                KEEP_IN_REGISTER(sums[row][v]);
+                Words sum = add_products(sums[row][v], SIMD(add_epi16)(a, late[v]), SIMD(add_epi16)(b, early[v]));
+                KEEP_IN_REGISTER(sum);
+                sums[row][v] = sum;
             }
         }
     }
@@ -70,8 +71,9 @@ INLINE void sum_tile(const Matrix *matrix, size_t column, const size_t vectors, 
         UNROLL for (size_t row = 0; row < rows; row++) {
             const InputPair pair = load_pair(inputs + row * depth + k);
             UNROLL for (size_t v = 0; v < vectors; v++) {
-                sums[row][v] = add_products(sums[row][v], pair, weights[v]);
-                KEEP_IN_REGISTER(sums[row][v]);
+                Words sum = add_products(sums[row][v], pair, weights[v]);
+                KEEP_IN_REGISTER(sum);
+                sums[row][v] = sum;
             }
         }
     }
