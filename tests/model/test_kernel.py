@@ -12,7 +12,7 @@ import toy
 
 from spacy_cgcn.model import predictor
 from spacy_cgcn.model.features.inventory import Inventory, frequent_bigrams
-from spacy_cgcn.model.kernel import builds, compiled
+from spacy_cgcn.model.kernel import builds, compiled, folding
 from spacy_cgcn.model.passages import Passages
 from spacy_cgcn.model.predictor import Predictor
 
@@ -38,6 +38,13 @@ def each_build(build, monkeypatch):
     monkeypatch.setenv("CGCN_BACKEND", build[0])
     monkeypatch.setattr(builds, "load_build", dict([build]).get)
     return build[1]
+
+
+def untrained(more_labels, **settings):
+    tagger = toy.trained(steps=0, **settings).get_pipe("cgcn_ner")
+    for label in more_labels:
+        tagger.add_label(label)
+    return tagger.shim
 
 
 def both_ways(shim, passages, monkeypatch):
@@ -71,9 +78,12 @@ def random_passages(alphabet, seed):
         {"words": {"@layers": "spacy_cgcn.WordVector.v1", "vector_width": 5}},
     ],
 )
-def test_kernel_agrees_with_torch_on_random_weights(each_build, model, monkeypatch):
-    shim = toy.trained(steps=0, model=model).get_pipe("cgcn_ner").shim
-    shim.grow(labels=["A", "B", "C"])
+@pytest.mark.parametrize("folded_rows", [None, 6])
+def test_kernel_agrees_with_torch_on_random_weights(each_build, model, folded_rows, monkeypatch):
+    if folded_rows:
+        monkeypatch.setattr(folding, "_COMMON_WORDS", folded_rows)
+        monkeypatch.setattr(folding, "_MOST_ROWS", folded_rows)
+    shim = untrained("ABC", model=model)
     for weight in shim.network.parameters():
         torch.nn.init.normal_(weight, std=0.5)
     passages = random_passages("青岚队来到云溪市下雨了", seed=1)
@@ -115,8 +125,7 @@ def test_threads_do_not_change_the_answer(sports, monkeypatch):
 def test_the_sparse_crf_agrees_with_torch_for_any_number_of_labels(
     each_build, n_labels, monkeypatch
 ):
-    shim = toy.trained(steps=0).get_pipe("cgcn_ner").shim
-    shim.grow(labels=[f"L{number}" for number in range(n_labels)])
+    shim = untrained(f"L{number}" for number in range(n_labels))
     torch.manual_seed(n_labels)
     for weight in [*shim.network.crf.parameters(), *shim.network.output.parameters()]:
         torch.nn.init.normal_(weight, std=2)

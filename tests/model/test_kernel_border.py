@@ -11,7 +11,7 @@ import toy
 
 from spacy_cgcn import InputError
 from spacy_cgcn.cli import info
-from spacy_cgcn.model.kernel import builds, compiled
+from spacy_cgcn.model.kernel import builds, compiled, folding
 from spacy_cgcn.model.passages import Passages
 from spacy_cgcn.model.predictor import Predictor
 
@@ -33,7 +33,8 @@ def shim():
 
 
 @pytest.fixture
-def build():
+def build(monkeypatch):
+    monkeypatch.setattr(folding, "_COMMON_WORDS", 6)  # So that both kinds of table are there
     return builds.chosen_build() or pytest.skip("needs the compiled kernel")
 
 

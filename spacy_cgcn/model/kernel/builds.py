@@ -9,7 +9,7 @@ from types import ModuleType
 from ...errors import InputError
 
 BUILDS = ("vnni", "avx512", "avx2", "neon")  # The fastest first
-_INTERFACE = 2  # As in module.h
+_INTERFACE = 3  # As in module.h
 
 
 def chosen_build() -> ModuleType | None:

@@ -12,6 +12,7 @@ from ..nn.tags import BEGIN, END, SINGLE
 from ..passages import Entities, Passages
 from . import packing
 from .builds import chosen_build
+from .folding import fold_inputs
 
 
 def compile_tagger(network: Tagger) -> "CompiledTagger | None":
@@ -39,12 +40,15 @@ class CompiledTagger:
         self._tag = build.tag
         order = packing.tag_order(network.crf.num_tags)
         self._tags = order.numpy()
-        self._tables, columns, lstm = packing.pack_lstm(network.embedder_list(), bilstm)
+        recurrent, input_weights = packing.pack_lstm(bilstm)
+        self._tables, inputs, scales = fold_inputs(network.embedder_list(), input_weights)
         self._weights = (
-            *lstm,
+            *recurrent,
+            *inputs,
             *packing.pack_attention(attention, network.output, order),
             *packing.pack_crf(network.crf, order),
-            columns,
+            scales,
+            np.array([table.column for table in self._tables], np.int32),
         )
 
     def __call__(self, features: Mapping[str, np.ndarray], passages: Passages) -> Entities:
@@ -70,7 +74,11 @@ class CompiledTagger:
             np.full(size, outside, np.int32),
             np.zeros(size, np.float32),
             *self._weights,
-            *(a for name, table in self._tables.items() for a in (_int32(features[name]), table)),
+            *(
+                a
+                for t in self._tables
+                for a in (t.row_numbers(_int32(features[t.feature])), t.rows)
+            ),
         ]
 
 

@@ -8,7 +8,6 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from ..nn.crf import EntityCRF
-from ..nn.embeddings import Embedder
 from ..nn.encoders import BiLSTM, SelfAttention
 from ..nn.tags import BEGIN, END, MIDDLE, OUTSIDE, SINGLE
 
@@ -16,36 +15,16 @@ from ..nn.tags import BEGIN, END, MIDDLE, OUTSIDE, SINGLE
 PANEL, HEAD, ONE, DEPTH_STEP = 16, 16, 8192, 32
 _LARGEST_WEIGHT = 24_000  # With an input added, it is still an int16.
 
-# Tables for these are small enough to multiply out to the width of the LSTM's gates.
-_FOLDED_FEATURES = ("character", "word_tag")
-
 Arrays = tuple[np.ndarray, ...]
 
 
-def pack_lstm(
-    embedders: list[Embedder], bilstm: BiLSTM
-) -> tuple[dict[str, np.ndarray], np.ndarray, Arrays]:
-    """Each feature's table, its first column among the inputs, and both directions' matrices."""
+def pack_lstm(bilstm: BiLSTM) -> tuple[Arrays, Tensor]:
+    """Both directions' recurrent matrices, and their input weights (inputs, 2 * gates)."""
     lstms = [_for_tanh(layers[0]) for layers in (bilstm.rightward, bilstm.leftward)]
-    weights = torch.cat([lstm["weight_ih_l0"] for lstm in lstms]).T  # (inputs, 2 * gates)
-    packed: dict[str, np.ndarray] = {}
-    columns, inputs = [], weights[:0]
-    for embedder, share in zip(embedders, weights.split([e.width for e in embedders]), strict=True):
-        tables = embedder.tables()
-        columns += [len(inputs)] * len(tables)
-        if (name := embedder.reads[0]) in _FOLDED_FEATURES:
-            packed[name] = _array((tables[name] @ share).half())
-        else:
-            # (width,): no sum of one row from each table can be larger
-            reach = torch.stack([table.abs().amax(0) for table in tables.values()]).sum(0) + 1e-9
-            packed |= {name: _int16(table * (ONE / reach)) for name, table in tables.items()}
-            inputs = torch.cat([inputs, share * reach[:, None]])
-    inputs = pad(inputs, (0, 0, 0, -(len(inputs) + bilstm.width // 2) % DEPTH_STEP))
     matrices: Arrays = ()
-    for lstm, own in zip(lstms, inputs.chunk(2, 1), strict=True):
-        bias = lstm["bias_ih_l0"] + lstm["bias_hh_l0"]
-        matrices += _pack_matrix(torch.cat([own, lstm["weight_hh_l0"].T]), bias)
-    return packed, np.array(columns, np.int32), matrices
+    for lstm in lstms:
+        matrices += pack_matrix(lstm["weight_hh_l0"].T, lstm["bias_ih_l0"] + lstm["bias_hh_l0"])
+    return matrices, torch.cat([lstm["weight_ih_l0"] for lstm in lstms]).T
 
 
 def _for_tanh(lstm: nn.Module) -> dict[str, Tensor]:
@@ -77,7 +56,7 @@ def pack_attention(attention: SelfAttention, output: nn.Linear, order: Tensor) -
     joined = torch.cat([pad(project, (0, spare)).flatten(1), direct], dim=1)
     merge = (attention.merge.weight.T @ to_tags).unflatten(0, (attention.heads, -1))
     merge = pad(merge, (0, 0, 0, spare)).flatten(0, 1)
-    return (*_pack_matrix(joined[:-1], joined[-1]), _array(merge))
+    return (*pack_matrix(joined[:-1], joined[-1]), to_array(merge))
 
 
 def pack_crf(crf: EntityCRF, order: Tensor) -> Arrays:
@@ -96,11 +75,12 @@ def pack_crf(crf: EntityCRF, order: Tensor) -> Arrays:
         _pad_tags(torch.stack([block, block.T]).double().exp()),
         inner.double().exp(),
     )
-    return tuple(map(_array, tables))
+    return tuple(map(to_array, tables))
 
 
-def _pack_matrix(weights: Tensor, bias: Tensor) -> Arrays:
+def pack_matrix(weights: Tensor, bias: Tensor) -> Arrays:
     """(depth, columns) and (columns,) as a Matrix of matrix.h, for inputs from -ONE to ONE."""
+    weights = pad(weights, (0, 0, 0, -len(weights) % DEPTH_STEP if len(weights) else DEPTH_STEP))
     # Half of int32's range for the sums, which leaves room for rounding.
     by_sum, by_entry = weights.abs().sum(0) * ONE / 2**30, weights.abs().amax(0) / _LARGEST_WEIGHT
     steps = torch.maximum(by_sum, by_entry) + 1e-20
@@ -108,17 +88,13 @@ def _pack_matrix(weights: Tensor, bias: Tensor) -> Arrays:
     early, late = whole.chunk(2)
     own_products = (early * late).sum(0).numpy().astype(np.uint32)
     panels = whole.unflatten(1, (-1, PANEL)).unflatten(0, (-1, 2)).permute(2, 0, 3, 1)
-    return _array(panels.to(torch.int16)), own_products, _array(steps / ONE), _array(bias)
+    return to_array(panels.to(torch.int16)), own_products, to_array(steps / ONE), to_array(bias)
 
 
 def _pad_tags(table: Tensor, value: float = 0.0) -> Tensor:
     return pad(table, (0, -table.shape[-1] % PANEL), value=value)
 
 
-def _int16(tensor: Tensor) -> np.ndarray:
-    return _array(tensor.round().to(torch.int16))
-
-
-def _array(tensor: Tensor) -> np.ndarray:
+def to_array(tensor: Tensor) -> np.ndarray:
     # torch's own allocations start on a cache line, which the kernel's loads like.
     return tensor.detach().clone(memory_format=torch.contiguous_format).numpy()

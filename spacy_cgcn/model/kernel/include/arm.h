@@ -32,7 +32,6 @@ typedef int16x4x2_t WeightPairs;
 
 KERNEL Floats multiply_add(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
 KERNEL Doubles multiply_add_doubles(Doubles a, Doubles b, Doubles c) { return vfmaq_f64(c, a, b); }
-KERNEL Floats load_halves(const uint16_t *from) { return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(from))); }
 KERNEL void store_int16(int16_t *to, Floats x) { vst1_s16(to, vqmovn_s32(vcvtnq_s32_f32(x))); }
 KERNEL WeightPairs load_pairs(const int16_t *from) { return vld2_s16(from); }
 

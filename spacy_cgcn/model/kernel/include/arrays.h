@@ -12,7 +12,7 @@
 enum {
     UINT8 = TYPE('u', 1), UINT32 = TYPE('u', 4), UINT64 = TYPE('u', 8),
     INT16 = TYPE('i', 2), INT32 = TYPE('i', 4),
-    FLOAT16 = TYPE('f', 2), FLOAT32 = TYPE('f', 4), FLOAT64 = TYPE('f', 8),
+    FLOAT32 = TYPE('f', 4), FLOAT64 = TYPE('f', 8),
 };
 
 /* Contiguous, in C's order */

@@ -76,9 +76,7 @@ KERNEL void run_attention(const Attention *layer, const int16_t *states, size_t 
     const size_t columns = layer->project.columns, width = layer->heads * HEAD, tags = layer->tags;
     const size_t rows = round_up(length, TILE_ROWS);
     float *projected = take(&scratch, rows * columns * sizeof(float));
-    for (size_t i = 0; i < length; i += MOST_ROWS)
-        multiply(&layer->project, states + i * layer->project.depth, length - i < MOST_ROWS ? length - i : MOST_ROWS,
-                 projected + i * columns);
+    multiply_all(&layer->project, states, length, projected);
     memset(projected + length * columns, 0, (rows - length) * columns * sizeof(float));
     for (size_t head = 0; head < layer->heads; head++)
         attend(projected + head * HEAD, length, columns, width, scratch);

@@ -19,6 +19,18 @@ typedef struct {
     size_t depth, columns;
 } Matrix;
 
+/* Rows of memory to bring into the cache during a product, which leaves the memory bus idle. */
+typedef struct {
+    const void **next, **end;
+    size_t bytes;
+} Wanted;
+
+/* One row for each 64 sums of a tile */
+INLINE void fetch_some(Wanted *wanted) {
+    for (size_t n = 0; n < TILE_ROWS * TILE_VECTORS * LANES / 64 && wanted->next != wanted->end; n++, wanted->next++)
+        for (size_t i = 0; i < wanted->bytes; i += CACHE_LINE) __builtin_prefetch((const char *)*wanted->next + i, 0, 2);
+}
+
 INLINE const int16_t *weights_at(const Matrix *matrix, size_t column) {
     return matrix->weights + column / PANEL * PANEL * matrix->depth + column % PANEL * 2;
 }
@@ -95,23 +107,33 @@ INLINE void multiply_tile(const Matrix *matrix, size_t column, const size_t vect
 }
 
 INLINE void multiply_strip(const Matrix *matrix, size_t column, const size_t vectors, const int16_t *inputs,
-                           const uint32_t *own, size_t rows, float *outputs) {
+                           const uint32_t *own, size_t rows, float *outputs, Wanted *wanted) {
     size_t row = 0;
-    for (; row + TILE_ROWS <= rows; row += TILE_ROWS)
+    if (rows < TILE_ROWS) fetch_some(wanted);
+    for (; row + TILE_ROWS <= rows; row += TILE_ROWS) {
+        fetch_some(wanted);
         multiply_tile(matrix, column, vectors, inputs, own, row, TILE_ROWS, outputs);
+    }
     for (; row + 2 <= rows; row += 2) multiply_tile(matrix, column, vectors, inputs, own, row, 2, outputs);
     if (row < rows) multiply_tile(matrix, column, vectors, inputs, own, row, 1, outputs);
 }
 
 /* inputs (rows, depth) times the matrix, plus its bias, to outputs (rows, columns).
    There are at most MOST_ROWS rows, which stay in the nearest cache. */
-KERNEL void multiply(const Matrix *given, const int16_t *inputs, size_t rows, float *outputs) {
+KERNEL void multiply(const Matrix *given, const int16_t *inputs, size_t rows, float *outputs, Wanted wanted) {
     const Matrix matrix = *given; /* A copy, which no store to `outputs` can seem to change */
     uint32_t own[MOST_ROWS];
     for (size_t row = 0; row < rows; row++) own[row] = own_product(inputs + row * matrix.depth, matrix.depth);
     size_t column = 0;
     for (; column + TILE_VECTORS * LANES <= matrix.columns; column += TILE_VECTORS * LANES)
-        multiply_strip(&matrix, column, TILE_VECTORS, inputs, own, rows, outputs);
+        multiply_strip(&matrix, column, TILE_VECTORS, inputs, own, rows, outputs, &wanted);
     if (TILE_VECTORS > PANEL_VECTORS && column < matrix.columns)
-        multiply_strip(&matrix, column, PANEL_VECTORS, inputs, own, rows, outputs);
+        multiply_strip(&matrix, column, PANEL_VECTORS, inputs, own, rows, outputs, &wanted);
+}
+
+/* The same for any number of rows */
+KERNEL void multiply_all(const Matrix *matrix, const int16_t *inputs, size_t rows, float *outputs) {
+    for (size_t i = 0; i < rows; i += MOST_ROWS)
+        multiply(matrix, inputs + i * matrix->depth, rows - i < MOST_ROWS ? rows - i : MOST_ROWS,
+                 outputs + i * matrix->columns, (Wanted){0});
 }

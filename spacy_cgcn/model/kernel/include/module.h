@@ -8,7 +8,7 @@
 #include "tagger.h"
 #include "trie.h"
 
-#define INTERFACE 2 /* As in builds.py. Raise it whenever the arrays change. */
+#define INTERFACE 3 /* As in builds.py. Raise it whenever the arrays change. */
 
 /* 0 for anything but a native number */
 static size_t type_of(const Py_buffer *view) {

@@ -8,9 +8,10 @@
 /* The arguments of `tag`. A matrix is four arrays, and a feature two: its ids and its table. */
 enum {
     STARTS, LENGTHS, PERMISSIONS, PATH, CONFIDENCES,
-    RIGHTWARD, LEFTWARD = RIGHTWARD + 4, PROJECT = LEFTWARD + 4, MERGE = PROJECT + 4,
+    RECURRENT, INPUT = RECURRENT + 8, /* Rightward, then leftward */
+    PROJECT = INPUT + 8, MERGE = PROJECT + 4,
     BLOCK, INNER, ENDS, BARRED, BLOCK_WEIGHTS, INNER_WEIGHTS,
-    COLUMNS, FEATURES,
+    FOLDED_SCALES, COLUMNS, FEATURES,
 };
 
 static const char *read_passages(const Array *a, Passages *passages) {
@@ -41,27 +42,31 @@ static int read_matrix(const Array *a, Matrix *matrix) {
            IS(a + 2, FLOAT32, columns) && IS(a + 3, FLOAT32, columns);
 }
 
-static const char *read_lstm(const Array *a, size_t count, Lstm *lstm) {
-    const Matrix *gates = lstm->gates;
-    REQUIRE(read_matrix(a + RIGHTWARD, lstm->gates) && read_matrix(a + LEFTWARD, lstm->gates + 1) &&
-                gates[0].depth == gates[1].depth && gates[0].columns == gates[1].columns &&
-                gates->columns % (4 * PANEL) == 0 && gates->depth >= gates->columns / 4,
+static int read_directions(const Array *a, Matrix *both) {
+    return read_matrix(a, both) && read_matrix(a + 4, both + 1) && both[0].depth == both[1].depth &&
+           both[0].columns == both[1].columns;
+}
+
+static const char *read_lstm(const Array *a, size_t count, Matrix *recurrent, Inputs *inputs) {
+    REQUIRE(read_directions(a + RECURRENT, recurrent) && read_directions(a + INPUT, inputs->weights) &&
+                recurrent->columns % (4 * PANEL) == 0 && inputs->weights->columns == recurrent->columns &&
+                recurrent->depth == round_up(recurrent->columns / 4, DEPTH_STEP) &&
+                IS(a + FOLDED_SCALES, FLOAT32, 2, recurrent->columns),
             "the LSTM's weights have the wrong shape or type");
-    lstm->hidden = gates->columns / 4;
-    lstm->inputs = gates->depth - lstm->hidden;
-    lstm->n_folded = lstm->n_dense = 0;
+    inputs->scales = a[FOLDED_SCALES].data;
+    inputs->n_folded = inputs->n_dense = 0;
     const size_t features = (count - FEATURES) / 2;
     REQUIRE(count == FEATURES + 2 * features && features <= MOST_FEATURES && IS(a + COLUMNS, INT32, features),
             "each feature needs ids, a table and a column");
     for (size_t f = 0; f < features; f++) {
         const Array *ids = a + FEATURES + 2 * f, *table = ids + 1;
         const int32_t column = ((const int32_t *)a[COLUMNS].data)[f];
-        if (IS(table, FLOAT16, ANY, 2 * gates->columns)) {
-            lstm->folded[lstm->n_folded++] = (Folded){ids->data, table->data};
+        if (IS(table, INT16, ANY, 2, recurrent->columns / 2, 2)) {
+            inputs->folded[inputs->n_folded++] = (Folded){ids->data, table->data};
         } else {
-            REQUIRE(IS(table, INT16, ANY, ANY) && column >= 0 && column + table->shape[1] <= lstm->inputs,
+            REQUIRE(IS(table, INT16, ANY, ANY) && column >= 0 && column + table->shape[1] <= inputs->weights->depth,
                     "a feature's table has the wrong shape or type");
-            lstm->dense[lstm->n_dense++] = (Dense){ids->data, table->data, table->shape[1], column};
+            inputs->dense[inputs->n_dense++] = (Dense){ids->data, table->data, table->shape[1], column};
         }
         REQUIRE(IS(ids, INT32, a[PERMISSIONS].shape[0]), "a feature's ids must be int32, one for each character");
         REQUIRE(all_below(ids, table->shape[0]), "a feature's id is out of range");
@@ -97,27 +102,37 @@ static const char *read_attention(const Array *a, size_t hidden, size_t tags, At
 /* Writes each passage's best path, and each entity's probability at its last character. */
 static const char *tag(const Array *a, size_t count) {
     Passages passages;
-    Lstm lstm;
+    Matrix recurrent[2];
+    Inputs inputs;
     Crf crf;
     Attention attention;
     REQUIRE(count >= FEATURES, "too few arrays");
     const char *problem;
-    if ((problem = read_passages(a, &passages)) || (problem = read_lstm(a, count, &lstm)) ||
-        (problem = read_crf(a, &crf)) || (problem = read_attention(a, lstm.hidden, crf.padded, &attention)))
+    if ((problem = read_passages(a, &passages)) || (problem = read_lstm(a, count, recurrent, &inputs)) ||
+        (problem = read_crf(a, &crf)) || (problem = read_attention(a, recurrent->columns / 4, crf.padded, &attention)))
         return problem;
 
-    const size_t characters = a[PERMISSIONS].shape[0], longest = passages.longest, width = 2 * lstm.hidden;
-    const size_t sizes[] = {characters * lstm.inputs * sizeof(int16_t), characters * width * sizeof(int16_t),
+    const size_t characters = a[PERMISSIONS].shape[0], longest = passages.longest, width = recurrent->columns / 2;
+    uint32_t *numbers = malloc((characters + 1) * sizeof(uint32_t));
+    REQUIRE(numbers, NO_MEMORY);
+    const size_t dense = number_dense(&inputs, characters, numbers);
+    const size_t sizes[] = {dense * inputs.weights->depth * sizeof(int16_t), (1 + dense) * 2 * width * sizeof(float),
+                            characters * width * sizeof(int16_t),
                             round_up(longest, TILE_ROWS) * crf.padded * sizeof(float)};
-    char *memory = malloc(sizes[0] + sizes[1] + sizes[2] + 3 * CACHE_LINE + lstm_scratch(&lstm) +
+    char *memory = malloc(sizes[0] + sizes[1] + sizes[2] + sizes[3] + 4 * CACHE_LINE + lstm_scratch(width / 2) +
                           attention_scratch(&attention, longest) + crf_scratch(&crf, longest));
-    REQUIRE(memory, NO_MEMORY);
+    if (!memory) return free(numbers), NO_MEMORY;
     char *scratch = memory;
-    int16_t *embedded = take(&scratch, sizes[0]), *states = take(&scratch, sizes[1]);
-    float *emissions = take(&scratch, sizes[2]);
+    int16_t *embedded = memset(take(&scratch, sizes[0]), 0, sizes[0]);
+    float *products = take(&scratch, sizes[1]);
+    int16_t *states = take(&scratch, sizes[2]);
+    float *emissions = take(&scratch, sizes[3]);
 
-    embed(&lstm, characters, embedded);
-    for (int leftward = 0; leftward < 2; leftward++) run_lstm(&lstm, leftward, &passages, embedded, states, scratch);
+    embed(&inputs, characters, numbers, embedded);
+    for (int leftward = 0; leftward < 2; leftward++) {
+        multiply_dense(inputs.weights + leftward, embedded, dense, products);
+        run_lstm(&(Lstm){recurrent + leftward, &inputs, numbers, products, leftward}, &passages, states, scratch);
+    }
     for (size_t i = 0; i < passages.count; i++) {
         const size_t start = passages.starts[i], length = passages.lengths[i];
         run_attention(&attention, states + start * width, length, emissions, scratch);
@@ -125,5 +140,6 @@ static const char *tag(const Array *a, size_t count) {
                 (int32_t *)a[PATH].data + start, (float *)a[CONFIDENCES].data + start, scratch);
     }
     free(memory);
+    free(numbers);
     return NULL;
 }

@@ -7,10 +7,10 @@
 #if LANES == 16
 #define HAS_AVX512 (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
 #ifdef VNNI
-#define KERNEL static inline __attribute__((target("avx2,fma,f16c,avx512f,avx512bw,avx512dq,avx512vnni")))
+#define KERNEL static inline __attribute__((target("avx2,fma,avx512f,avx512bw,avx512dq,avx512vnni")))
 #define CPU_HAS_IT (HAS_AVX512 && __builtin_cpu_supports("avx512vnni"))
 #else
-#define KERNEL static inline __attribute__((target("avx2,fma,f16c,avx512f,avx512bw,avx512dq")))
+#define KERNEL static inline __attribute__((target("avx2,fma,avx512f,avx512bw,avx512dq")))
 #define CPU_HAS_IT HAS_AVX512
 #endif
 #define SIMD(operation) _mm512_##operation
@@ -18,7 +18,6 @@ typedef __m512 Floats;
 typedef __m512d Doubles;
 typedef __m512i Bits;
 
-KERNEL Floats load_halves(const uint16_t *from) { return _mm512_cvtph_ps(_mm256_loadu_si256((const void *)from)); }
 KERNEL float sum_lanes(Floats x) { return _mm512_reduce_add_ps(x); }
 KERNEL float max_lanes(Floats x) { return _mm512_reduce_max_ps(x); }
 
@@ -26,7 +25,7 @@ KERNEL void store_int16(int16_t *to, Floats x) {
     _mm256_storeu_si256((void *)to, _mm512_cvtsepi32_epi16(_mm512_cvtps_epi32(x)));
 }
 #else
-#define KERNEL static inline __attribute__((target("avx2,fma,f16c")))
+#define KERNEL static inline __attribute__((target("avx2,fma")))
 #define CPU_HAS_IT (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
 #define SIMD(operation) _mm256_##operation
 #define WINOGRAD /* See matrix.h. */
@@ -34,7 +33,6 @@ typedef __m256 Floats;
 typedef __m256d Doubles;
 typedef __m256i Bits;
 
-KERNEL Floats load_halves(const uint16_t *from) { return _mm256_cvtph_ps(_mm_loadu_si128((const void *)from)); }
 KERNEL float sum_lanes(Floats x) { return ((x[0] + x[1]) + (x[2] + x[3])) + ((x[4] + x[5]) + (x[6] + x[7])); }
 
 KERNEL float max_lanes(Floats x) {
