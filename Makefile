@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+CORE_TESTS := tests/io tests/corpus tests/model tests/pipeline tests/training tests/extraction
 
-.PHONY: demo test lint
+.PHONY: demo test test-lowest lint general
 
 demo: $(INSTALLED)
 	$(BIN)/cgcn extract assets/samples/news/*.txt -o demo/entities.jsonl --html demo/entities.html
@@ -11,6 +12,23 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# The core's tests on the lowest version of each dependency, but for torch, whose older builds
+# on PyPI bring gigabytes of CUDA.
+test-lowest:
+	$(PYTHON) -m venv --clear .venv-lowest
+	sed -n '/^install_requires/,/^$$/s/^ *\([^>]*\)>=\([^,]*\).*/\1==\2/p' setup.cfg \
+		| grep -v '^torch=' > .venv-lowest/lowest.txt
+	.venv-lowest/bin/python -m pip install --quiet --constraint constraints.txt \
+		--constraint .venv-lowest/lowest.txt --editable . pytest hypothesis openpyxl jieba
+	.venv-lowest/bin/python -m pytest $(CORE_TESTS)
+
+# Rebuilds the general pipeline; `spacy project run bundle . --vars.corpus general` then ships it.
+general: $(INSTALLED)
+	$(BIN)/python -m spacy project run distil . --vars.corpus general --vars.unlabelled public \
+		--vars.teacher_config configs/fast_teacher.cfg --vars.teacher_epochs 4 \
+		--vars.small_teacher_epochs 6 --vars.student_start small_teacher \
+		--vars.lesson_characters 1500000 --vars.epochs 6
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

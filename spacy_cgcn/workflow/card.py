@@ -13,6 +13,8 @@ from ..io.decoding import read_text
 from ..pipeline.loading import load_pipeline
 from .datasets.prepare import description
 
+# Not just the version that trained it, on any older of which spaCy would warn
+SPACY_VERSIONS = ">=3.8.4,<4"
 _ADVERSARIAL = "spacy_cgcn.Adversarial.v1"
 _TRANSFORMER = "spacy_cgcn.Transformer.v1"
 
@@ -39,6 +41,7 @@ def describe(name: str, model: Path, scores: dict[str, Any], corpus: Path) -> di
     meta.update(
         name=f"cgcn_{name}",
         description=f"Chinese named entities with {tagger}. {description(name)}",
+        spacy_version=SPACY_VERSIONS,
         requirements=[f"spacy-cgcn{extra}>={installed_version('spacy-cgcn')}"],
         performance={key: value for key, value in scores.items() if key.startswith("ents_")},
         notes="\n".join(notes),
