@@ -34,7 +34,7 @@ KERNEL const int16_t *folded_row(const Lstm *lstm, size_t feature, size_t positi
 /* What open_gates will read. `rows` has room for SLOTS (MOST_FEATURES + 2). */
 KERNEL Wanted rows_wanted(const Lstm *lstm, const size_t *positions, size_t busy, const void **rows) {
     const size_t width = lstm->recurrent->columns;
-    Wanted wanted = {rows, rows, width * sizeof(int16_t)};
+    Wanted wanted = {rows, rows};
     while (busy--) {
         for (size_t f = 0; f < lstm->inputs->n_folded; f++) *wanted.end++ = folded_row(lstm, f, positions[busy]);
         const size_t number = lstm->numbers[positions[busy]];

@@ -19,17 +19,13 @@ typedef struct {
     size_t depth, columns;
 } Matrix;
 
-/* Rows of memory to bring into the cache during a product, which leaves the memory bus idle. */
+/* Rows of 8 depth bytes to bring into the cache during a product, which leaves the memory bus
+   idle. Each tile fetches a few, a line at a time: a burst would stall it. */
 typedef struct {
     const void **next, **end;
-    size_t bytes;
 } Wanted;
 
-/* One row for each 64 sums of a tile */
-INLINE void fetch_some(Wanted *wanted) {
-    for (size_t n = 0; n < TILE_ROWS * TILE_VECTORS * LANES / 64 && wanted->next != wanted->end; n++, wanted->next++)
-        for (size_t i = 0; i < wanted->bytes; i += CACHE_LINE) __builtin_prefetch((const char *)*wanted->next + i, 0, 2);
-}
+#define FETCHED_ROWS (TILE_ROWS * TILE_VECTORS * LANES / 64)
 
 INLINE const int16_t *weights_at(const Matrix *matrix, size_t column) {
     return matrix->weights + column / PANEL * PANEL * matrix->depth + column % PANEL * 2;
@@ -46,13 +42,14 @@ KERNEL uint32_t own_product(const int16_t *inputs, size_t depth) {
 }
 
 INLINE void sum_tile(const Matrix *matrix, size_t column, const size_t vectors, const int16_t *inputs,
-                     const uint32_t *own, const size_t rows, Words sums[][TILE_VECTORS]) {
+                     const uint32_t *own, const size_t rows, const char **fetched, Words sums[][TILE_VECTORS]) {
     const size_t depth = matrix->depth, half = depth / 2;
     const int16_t *first = weights_at(matrix, column);
     UNROLL for (size_t row = 0; row < rows; row++)
         UNROLL for (size_t v = 0; v < vectors; v++)
             sums[row][v] = -own[row] - (Words)load((const float *)matrix->own_products + column + v * LANES);
     for (size_t k = 0; k < half; k += 2, first += 2 * PANEL) {
+        __builtin_prefetch(*fetched + 16 * k, 0, 2);
         WeightPairs early[TILE_VECTORS], late[TILE_VECTORS];
         UNROLL for (size_t v = 0; v < vectors; v++) {
             early[v] = load_pairs(first + v * 2 * LANES);
@@ -72,11 +69,12 @@ INLINE void sum_tile(const Matrix *matrix, size_t column, const size_t vectors, 
 KERNEL uint32_t own_product(const int16_t *inputs, size_t depth) { return 0; }
 
 INLINE void sum_tile(const Matrix *matrix, size_t column, const size_t vectors, const int16_t *inputs,
-                     const uint32_t *own, const size_t rows, Words sums[][TILE_VECTORS]) {
+                     const uint32_t *own, const size_t rows, const char **fetched, Words sums[][TILE_VECTORS]) {
     const size_t depth = matrix->depth;
     UNROLL for (size_t row = 0; row < rows; row++)
         UNROLL for (size_t v = 0; v < vectors; v++) sums[row][v] = (Words){0};
     for (size_t k = 0; k < depth; k += 2) {
+        __builtin_prefetch(fetched[k / 2 % FETCHED_ROWS] + 8 * k, 0, 2);
         WeightPairs weights[TILE_VECTORS];
         UNROLL for (size_t v = 0; v < vectors; v++)
             weights[v] = load_pairs(weights_at(matrix, column + v * LANES) + k * PANEL);
@@ -94,9 +92,12 @@ INLINE void sum_tile(const Matrix *matrix, size_t column, const size_t vectors, 
 
 /* `rows` and `vectors` are constants at each call, so that the sums stay in registers. */
 INLINE void multiply_tile(const Matrix *matrix, size_t column, const size_t vectors, const int16_t *inputs,
-                          const uint32_t *own, size_t first, const size_t rows, float *outputs) {
+                          const uint32_t *own, size_t first, const size_t rows, float *outputs, Wanted *wanted) {
     Words sums[TILE_ROWS][TILE_VECTORS];
-    sum_tile(matrix, column, vectors, inputs + first * matrix->depth, own + first, rows, sums);
+    const char *fetched[FETCHED_ROWS];
+    for (size_t i = 0; i < FETCHED_ROWS; i++)
+        fetched[i] = wanted->next != wanted->end ? *wanted->next++ : weights_at(matrix, column);
+    sum_tile(matrix, column, vectors, inputs + first * matrix->depth, own + first, rows, fetched, sums);
     UNROLL for (size_t v = 0; v < vectors; v++) {
         const size_t at = column + v * LANES, columns = matrix->columns;
         const Floats scales = load(matrix->scales + at), bias = load(matrix->bias + at);
@@ -109,13 +110,10 @@ INLINE void multiply_tile(const Matrix *matrix, size_t column, const size_t vect
 INLINE void multiply_strip(const Matrix *matrix, size_t column, const size_t vectors, const int16_t *inputs,
                            const uint32_t *own, size_t rows, float *outputs, Wanted *wanted) {
     size_t row = 0;
-    if (rows < TILE_ROWS) fetch_some(wanted);
-    for (; row + TILE_ROWS <= rows; row += TILE_ROWS) {
-        fetch_some(wanted);
-        multiply_tile(matrix, column, vectors, inputs, own, row, TILE_ROWS, outputs);
-    }
-    for (; row + 2 <= rows; row += 2) multiply_tile(matrix, column, vectors, inputs, own, row, 2, outputs);
-    if (row < rows) multiply_tile(matrix, column, vectors, inputs, own, row, 1, outputs);
+    for (; row + TILE_ROWS <= rows; row += TILE_ROWS)
+        multiply_tile(matrix, column, vectors, inputs, own, row, TILE_ROWS, outputs, wanted);
+    for (; row + 2 <= rows; row += 2) multiply_tile(matrix, column, vectors, inputs, own, row, 2, outputs, wanted);
+    if (row < rows) multiply_tile(matrix, column, vectors, inputs, own, row, 1, outputs, wanted);
 }
 
 /* inputs (rows, depth) times the matrix, plus its bias, to outputs (rows, columns).
