@@ -197,6 +197,18 @@ commands:
       - python -m spacy_cgcn.workflow screen-bundle
     deps: ["training/screen"]
 
+  - name: events-train
+    help: "Learn the weights with which cgcn news builds event records, into the package"
+    script:
+      - python -m spacy_cgcn.workflow events-train
+    no_skip: true
+
+  - name: events-evaluate
+    help: "Score event records on the labelled test articles"
+    script:
+      - python -m spacy_cgcn.workflow events-evaluate
+    no_skip: true
+
   - name: experiments
     help: "Train the papers' variants that the results file lacks, and write the page of results"
     script:

@@ -6,24 +6,23 @@ CGCN_MIRROR names the folder with the public data. `unseen` trains three screens
 
 import argparse
 import csv
-import json
 import os
 import resource
 import subprocess
 import sys
 import time
-from collections import defaultdict
-from collections.abc import Iterator
+from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from common import print_header, print_row
 
-from spacy_cgcn.chinese.places.resolver import Place, locate
-from spacy_cgcn.news import Screen, process_news
+from spacy_cgcn.chinese.places.resolver import Place, cities, locate
+from spacy_cgcn.news import Screen
+from spacy_cgcn.news.events.matching import Report
+from spacy_cgcn.news.events.merging import merge
 from spacy_cgcn.workflow.datasets.sources import CHINANEWS_2023
-from spacy_cgcn.workflow.datasets.tarballs import members
 from spacy_cgcn.workflow.screen import training as screen_training
 from spacy_cgcn.workflow.screen.docbins import write_corpus
 from spacy_cgcn.workflow.screen.examples import SOURCES, read_public
@@ -57,49 +56,27 @@ def unseen() -> None:
         print_row(row)
 
 
-def event_labels() -> list[dict]:
-    lines = (DATA / "sportsner" / "events.jsonl").read_bytes().splitlines()
-    return [json.loads(line) | {"held": n % 3 == 2} for n, line in enumerate(lines)]
+def merging() -> None:
+    """Races in every city, two reports on each, over as many years as it takes."""
 
+    def seconds(competitions: int) -> float:
+        hosts, reports = cities(), []
+        for number in range(2 * competitions):
+            year, host = divmod(number // 2, len(hosts))
+            place, day = hosts[host], date(1950 + year, 1, 1) + timedelta(host % 365)
+            name = f"{day.year}{place.city}马拉松赛" if number % 2 else f"{place.city}马拉松"
+            event = {"name": name, "other_names": [], "date": str(day), "people": []}
+            reports.append(
+                Report(event | {"province": place.province, "city": place.city}, None, 0)
+            )
+        start = time.process_time()
+        merge(reports)
+        return time.process_time() - start
 
-def labelled_records(labels: list[dict]) -> list[dict]:
-    """The lines of articles.jsonl for the labelled articles, a duplicate's being its original's."""
-    numbers = {label["doc"]: number for number, label in enumerate(labels)}
-    with TemporaryDirectory() as scratch:
-        crawl, output = Path(scratch, "crawl"), Path(scratch, "output")
-        crawl.mkdir()
-        for name, content in members(DATA / CHINANEWS_2023.path, CHINANEWS_2023.folders):
-            if name in numbers:
-                (crawl / f"{numbers[name]:03}.xml").write_bytes(content)
-        process_news(crawl, output, report=False)
-        records = list(map(json.loads, (output / "articles.jsonl").read_bytes().splitlines()))
-    by_source = {record["source"]: record for record in records}
-    return [by_source[record["duplicate_of"] or record["source"]] for record in records]
-
-
-def judge(label: dict, event: dict | None) -> Iterator[tuple[str, bool]]:
-    """An article that the screen drops, or that gets no event, is wrong in every labelled field."""
-    if not label["names"]:
-        yield "null when about none", event is None
-        return
-    name = event["name"] if event else "\0"
-    yield "name, exactly", name in label["names"]
-    yield "name, or containing", any(name in gold or gold in name for gold in label["names"])
-    for field in ("province", "city", "date"):
-        if label[field] and not (field == "city" and label["province"] == "abroad"):
-            yield field, bool(event) and event[field] == label[field]
-    if not label["province"]:
-        yield "no province when none shown", not (event and event["province"])
-
-
-def events() -> None:
-    labels, verdicts = event_labels(), defaultdict(lambda: ([], []))
-    for label, record in zip(labels, labelled_records(labels), strict=True):
-        for measure, is_right in judge(label, record["event"]):
-            verdicts[measure][label["held"]].append(is_right)
-    print_header(["Event records", "Working two thirds", "Held-aside third", "All"])
-    for measure, (working, held) in verdicts.items():
-        print_row([measure, *map(share, (working, held, working + held))])
+    seconds(10)  # Loads the gazetteer and the weights.
+    few, many = seconds(1_000), seconds(10_000)
+    print_header(["CPU seconds, 1,000 competitions", "10,000", "Ratio"])
+    print_row([round(few, 1), round(many, 1), round(many / few, 1)])
 
 
 def share(verdicts: list[bool]) -> str:
@@ -127,7 +104,7 @@ def crawl() -> None:
 
 
 # The crawl goes first, since a child's peak memory starts from its parent's size.
-PARTS = {part.__name__: part for part in (crawl, screen, unseen, events, races)}
+PARTS = {part.__name__: part for part in (crawl, screen, unseen, merging, races)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,7 +1,8 @@
-"""Finding the copies of an article: by address, by text, and by MinHash for reprints."""
+"""Finding the copies of an article: by its text, and by MinHash for edited ones."""
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from .events.credits import without_credits
 
 # The share of their five-character runs that two copies have in common (Jaccard).
 SIMILARITY = 0.7
+# Less will do for a page that was updated. An address alone is not enough: it may be a list's.
+_SIMILARITY_AT_ONE_ADDRESS = 0.3
 
 _SHINGLE = 5
 _HASHES = 128
@@ -85,23 +88,46 @@ class Copies:
 
     def __init__(self) -> None:
         self._published: list[str] = []
-        self._first: dict[bytes, int] = {}
+        self._addresses: list[bytes | None] = []
+        self._texts: dict[bytes, int] = {}
+        self._last_text_at: dict[bytes, int] = {}
         self._pairs: list[tuple[int, int]] = []
         # One entry for each distinct text.
         self._owners: list[int] = []
         self._figures: list[int] = []
         self._signatures = bytearray()
 
-    def add(self, mark: Fingerprint, published: str | None) -> None:
+    def add(self, found: Fingerprint, published: str | None) -> None:
         number = len(self._published)
         self._published.append(published or "unknown")  # Letters sort after digits.
-        if mark.text not in self._first:
+        self._addresses.append(found.address)
+        text = self._texts.setdefault(found.text, len(self._owners))
+        if text == len(self._owners):
             self._owners.append(number)
-            self._figures.append(mark.figures)
-            self._signatures += mark.signature
-        for key in filter(None, (mark.address, mark.text)):
-            if (first := self._first.setdefault(key, number)) != number:
-                self._pairs.append((first, number))
+            self._figures.append(found.figures)
+            self._signatures += found.signature
+        else:
+            self._pairs.append((self._owners[text], number))
+        if found.address:
+            earlier = self._last_text_at.get(found.address, text)
+            self._last_text_at[found.address] = text
+            if earlier != text and self._is_update(earlier, text):
+                self._pairs.append((self._owners[earlier], number))
+
+    def _is_update(self, one: int, other: int) -> bool:
+        size = 2 * _HASHES
+        ours, theirs = (
+            np.frombuffer(self._signatures[text * size : (text + 1) * size], "<u2")
+            for text in (one, other)
+        )
+        is_alike = (ours == theirs).mean() >= _SIMILARITY_AT_ONE_ADDRESS
+        return is_alike and not _differ_in_figures(self._figures[one], self._figures[other])
+
+    def reprints(self, originals: list[int]) -> Counter[int]:
+        """For each original, on how many other pages it stands. A page fetched twice is one."""
+        pairs = enumerate(zip(originals, self._addresses, strict=True))
+        pages = Counter(first for first, _ in {(f, address or n) for n, (f, address) in pairs})
+        return Counter({first: count - 1 for first, count in pages.items() if count > 1})
 
     def originals(self) -> list[int]:
         """For each article, the number of its earliest copy, which may be its own."""

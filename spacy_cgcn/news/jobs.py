@@ -8,10 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 from ..extraction.batches import BATCH_CHARACTERS, BATCH_TEXTS
 from ..extraction.tagging import Job
 from ..io.texts import Text
+from ..pipeline.wrapping import unwrap
 from ..workers import load_once
 from .article import Article, Skipped
 from .duplicates import Fingerprint, fingerprint
-from .events.event import find_event
+from .events.event import event_record
+from .events.ranking import built_in_weights
+from .events.sports import find_sport
+from .events.story import Story
 from .reading.crawl import Piece, parse
 from .reading.fields import Layout
 from .screen import Screen
@@ -34,13 +38,19 @@ def batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list
 
 def read_batch(layout: Layout, pieces: list[Piece]) -> list[tuple[Article, Fingerprint] | Skipped]:
     found = (item for piece in pieces for item in parse(piece, layout))
-    return [item if isinstance(item, Skipped) else (item, fingerprint(item)) for item in found]
+    return [item if isinstance(item, Skipped) else _prepared(item) for item in found]
+
+
+def _prepared(article: Article) -> tuple[Article, Fingerprint]:
+    article = article._replace(body=unwrap(article.body).text)
+    return article, fingerprint(article)
 
 
 class Analysis(NamedTuple):
     score: float
-    ents: list[dict[str, Any]] | None  # None, unless the article passed the screen
-    event: dict[str, Any] | None
+    ents: list[dict[str, Any]] | None = None  # None, unless the article passed the screen
+    event: dict[str, Any] | None = None
+    sport: str | None = None
 
 
 @dataclass(frozen=True)
@@ -65,9 +75,9 @@ class Analyser:
 
 def _analysis(article: Article, score: float, ents: list[dict[str, Any]] | None) -> Analysis:
     if ents is None:
-        return Analysis(score, None, None)
-    event = find_event(article.text, ents, title=article.title, published=article.published)
-    return Analysis(score, ents, event)
+        return Analysis(score)
+    story, weights = Story(article.title, article.text, ents, article.published), built_in_weights()
+    return Analysis(score, ents, event_record(story, weights), find_sport(story, weights))
 
 
 def _load_screen(model: str | None, keep: tuple[str, ...], gpu_id: int) -> Screen:

@@ -13,9 +13,12 @@ from ..errors import InputError
 from ..io.console import progress
 from ..io.tables import write_csv
 from ..workers import Pool, locate, open_pool
+from .aliases import Aliases
 from .article import Article, Skipped
 from .duplicates import Copies
-from .events.merging import COLUMNS, Report, merge, rows
+from .events.listing import COLUMNS, rows
+from .events.matching import Report
+from .events.merging import merge
 from .folder import Spool, drafted, json_line
 from .jobs import Analyser, Analysis, batches, read_batch
 from .reading.checks import Checks
@@ -95,6 +98,7 @@ class _Run:
         self._reprints: Counter[int] = Counter()
         self._scores: dict[int, float] = {}
         self._reports: dict[int, Report] = {}
+        self._aliases = Aliases()
 
     def read(self, pool: Pool, pieces: Iterator[Piece], layout: Layout) -> None:
         copies, checks, seen = Copies(), Checks(layout), Counter[str]()
@@ -114,7 +118,7 @@ class _Run:
             self._published.append(article.published)
         self.summary.warnings += checks.conclude(self._skipped)
         self._originals = copies.originals()
-        self._reprints.update(first for n, first in enumerate(self._originals) if first != n)
+        self._reprints = copies.reprints(self._originals)
 
     def analyse(self, pool: Pool, analyser: Analyser) -> None:
         numbers = [n for n, first in enumerate(self._originals) if first == n]
@@ -125,9 +129,10 @@ class _Run:
             self._scores[number] = analysis.score
             self._analyses.append(analysis)
             self.summary.kept += analysis.ents is not None
+            self._aliases.add(analysis.ents or [], analysis.sport)
             if analysis.event:
                 published, reprints = self._published[number], self._reprints[number]
-                self._reports[number] = Report(analysis.event, published, reprints)
+                self._reports[number] = Report(analysis.event, published, reprints, analysis.sport)
 
     def write(self, folder: Path) -> None:
         numbers, reports = list(self._reports), list(self._reports.values())
@@ -139,7 +144,7 @@ class _Run:
         write_csv(folder / "skipped.csv", Skipped._fields, self._skipped)
         counts = self.summary
         counts.read, counts.skipped = len(self._sources), len(self._skipped)
-        counts.duplicates = self._reprints.total()
+        counts.duplicates = len(self._sources) - len(self._scores)
         counts.screened_out = len(self._scores) - counts.kept
         counts.with_event, counts.events = len(reports), len(groups)
 
@@ -147,7 +152,7 @@ class _Run:
         analyses = iter(self._analyses)
         for number, article in enumerate(self._articles):
             first = self._originals[number]
-            _, ents, event = next(analyses) if first == number else (0, None, None)
+            _, ents, event, sport = next(analyses) if first == number else Analysis(0)
             yield {
                 "source": article.source,
                 "url": article.url,
@@ -158,7 +163,8 @@ class _Run:
                 "sports": self._scores[first],
                 "kept": ents is not None,
                 "text": "" if ents is None else article.text,
-                "ents": ents or [],
+                "sport": sport,
+                "ents": self._aliases.named(ents or [], sport),
                 "event": event,
                 "event_id": event_ids.get(number),
             }

@@ -5,7 +5,6 @@ from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 
-from .. import load
 from ..errors import InputError
 
 BUILT_IN = Path(__file__).parent.parent / "pretrained" / "screen"
@@ -21,7 +20,9 @@ class Screen:
     """`model` is any pipeline with a text classifier; the score sums the classes to `keep`."""
 
     def __init__(self, model: str | Path | None = None, keep: Sequence[str] = ("sports",)) -> None:
-        self._nlp = nlp = load(BUILT_IN if model is None else model)
+        from ..pipeline.loading import load_pipeline
+
+        self._nlp = nlp = load_pipeline(BUILT_IN if model is None else model)
         self._keep = [keep] if isinstance(keep, str) else list(dict.fromkeys(keep))
         classifiers = [n for n in nlp.pipe_names if "doc.cats" in nlp.get_pipe_meta(n).assigns]
         classes = [label for name in classifiers for label in nlp.pipe_labels.get(name, ())]

@@ -10,7 +10,11 @@ from importlib import import_module
 from ..io.command import Parser, run_reporting_errors
 
 # By the first word of a step's name: its module, and the extra that it needs.
-_FAMILIES = {"screen": ("screen.steps", "news"), "experiments": ("experiments.steps", "spatial")}
+_FAMILIES = {
+    "events": ("events.steps", "news"),
+    "screen": ("screen.steps", "news"),
+    "experiments": ("experiments.steps", "spatial"),
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,6 +1,8 @@
 import random
 from itertools import combinations
 
+import pytest
+
 from spacy_cgcn.news.article import Article
 from spacy_cgcn.news.duplicates import Copies, fingerprint
 
@@ -26,10 +28,31 @@ def test_the_earliest_copy_stays():
     assert originals(*(article(prose(0), published=day) for day in days)) == [2] * 4
 
 
-def test_one_address_is_one_article_but_a_front_page_is_none():
+def test_an_updated_page_is_one_article_but_a_front_page_is_none():
     urls = ["http://www.example.com/1?utm_source=a", "https://example.com/1", "example.com/1?id=2"]
     urls += ["https://example.com/"] * 2
-    assert originals(*(article(prose(n), url=url) for n, url in enumerate(urls))) == [0, 0, 2, 3, 4]
+    updates = (article(prose(0, 280) + prose(n + 1, 120), url=url) for n, url in enumerate(urls))
+    assert originals(*updates) == [0, 0, 2, 3, 4]
+
+
+def test_an_address_alone_does_not_make_texts_the_same():
+    listed = (article(prose(n), url="https://example.com/list.html") for n in range(3))
+    assert originals(*listed) == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("urls", "reprints"),
+    [
+        (["a.example/1", "https://www.a.example/1?from=feed"], 0),
+        (["a.example/1", "a.example/1", "b.example/7", "b.example/7"], 1),
+        ([None, None, None], 2),
+    ],
+)
+def test_a_page_fetched_twice_is_no_reprint(urls, reprints):
+    copies = Copies()
+    for url in urls:
+        copies.add(fingerprint(article(prose(0), url=url)), None)
+    assert copies.reprints(copies.originals())[0] == reprints
 
 
 def test_a_reprint_with_another_by_line():

@@ -1,4 +1,4 @@
-"""The rules alone: entities are marked in the text, so no tagger's answer matters."""
+"""Entities are marked in the text, so no tagger's answer matters."""
 
 import re
 
@@ -52,6 +52,12 @@ def test_a_whole_record():
         ("十二月八日", "2025-12-10", "2025-12-08"),
         ("2025年3月2日", None, "2025-03-02"),
         ("昨晚", None, None),
+        ("大前天", "2025-12-10", "2025-12-07"),
+        ("将于下下周六", "2025-12-10", "2025-12-27"),
+        ("将于后年4月2日", "2025-12-10", "2027-04-02"),
+        ("将于6月的第三个周六", "2025-04-10", "2025-06-21"),
+        ("于农历九月九日", "2025-10-30", None),
+        ("8号", "2025-12-10", "2025-12-08"),
     ],
 )
 def test_dates(when, published, expected):
@@ -74,6 +80,10 @@ def test_dates(when, published, expected):
         ("[C 全国击剑锦标赛]9日在京开赛。", "北京", "北京"),
         ("[C 全国击剑锦标赛]9日在[L 鼓楼区]开赛。", None, None),
         ("[C 全国击剑锦标赛]9日在[L 东方体育中心]开赛。", None, None),
+        ("[C 全国击剑锦标赛]9日在[L 朝阳区]开赛。", None, None),
+        ("[C 全国击剑锦标赛]9日在[L 黑龙江省肇东市朝阳街]开赛。", "黑龙江", "绥化"),
+        ("[C 全国击剑锦标赛]9日在[L 南京西路]开赛。", None, None),
+        ("[C 全国击剑锦标赛]9日在[L 南京]西路开赛。", None, None),
         (
             "[C 全国击剑锦标赛]9日在[L 西安]开赛。他曾在[L 杭州]举行的[C 亚运会]上夺冠。",
             "陕西",
@@ -130,6 +140,31 @@ def test_an_opening_quotation_does_not_hide_the_news():
 def test_a_name_that_the_tagger_missed_is_taken_from_the_headline():
     event = event_of("全国少儿跳绳大赛在[L 长沙]举行\n全国少儿跳绳大赛9日在[L 长沙]举行。")
     assert (event["name"], event["city"]) == ("全国少儿跳绳大赛", "长沙")
+
+
+def test_the_year_in_a_name_is_not_the_year_of_writing():
+    marked = "[C 世界杯]抽签\n示例网北京3月2日电 [C 2030年世界杯]3月2日在[L 南京]举行抽签。"
+    assert (event_of(marked, None) or {}).get("date") is None
+
+
+@pytest.mark.parametrize(
+    ("headline", "name"),
+    [
+        ("[C 冬奥会]短道速滑：[P 朴雪晴]夺得[N 金牌]", "冬奥会"),
+        ("[C 英超]-[P 甲乙丙]破门 [T 曼联][N 2-1]逆转[T 狼队]", "英超"),
+        ("[C 奥运]冠军[P 蒲远舟]晒新居", None),
+    ],
+)
+def test_a_headline_alone(headline, name):
+    assert (event_of(headline) or {}).get("name") == name
+
+
+@pytest.mark.parametrize(
+    ("main", "other"), [("世界杯", "中国杯"), ("贵州村超", "中超"), ("CBA全明星赛", "NBA")]
+)
+def test_a_like_name_in_the_same_article_is_no_other_spelling(main, other):
+    event = event_of(f"[C {main}]开赛\n[C {main}]9日开赛，首轮比赛结束。有人拿它比作[C {other}]。")
+    assert (event["name"], event["other_names"]) == (main, [])
 
 
 PIECES = (

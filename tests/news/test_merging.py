@@ -1,6 +1,8 @@
 import pytest
 
-from spacy_cgcn.news.events.merging import COLUMNS, Report, merge, rows
+from spacy_cgcn.news.events.listing import COLUMNS, rows
+from spacy_cgcn.news.events.matching import Competition, Report
+from spacy_cgcn.news.events.merging import merge
 
 
 def report(name, day="2023-12-10", province=None, city=None, reprints=0):
@@ -33,6 +35,11 @@ def test_spellings_merge(names):
         ("短道速滑世界杯北京站", "短道速滑世界杯首尔站"),
         ("中国羽毛球大师赛", "日本羽毛球大师赛"),
         ("CBA联赛", "WCBA联赛"),
+        ("世界杯", "中国杯"),
+        ("中超", "村超"),
+        ("NBA", "CBA全明星赛"),
+        ("NBA全明星赛", "CBA全明星赛"),
+        ("世界杯亚洲区预选赛", "世界杯南美区预选赛"),
     ],
 )
 def test_different_competitions_stay_apart(names):
@@ -84,3 +91,48 @@ def test_a_second_name_keeps_women_from_men():
     reports = [report("中国男排超级联赛"), report("排超联赛")]
     reports[1].event["other_names"] = ["中国女排超级联赛"]
     assert merge(reports) == [[0], [1]]
+
+
+def test_the_same_players_in_one_week_do_not_join_two_leagues():
+    reports = [report(name, province="abroad") for name in ("欧冠", "西甲", "欧洲联赛")]
+    for one in reports:
+        one.event["people"] = ["甲一", "乙二", "丙三", "丁四", "戊五"]
+    assert merge(reports) == [[0], [1], [2]]
+
+
+def test_games_are_one_competition_over_their_long_run_up():
+    days = ("2021-02-04", "2021-10-27", "2022-02-10")
+    assert merge([report("北京冬奥会", day) for day in days]) == [[0, 1, 2]]
+
+
+def test_a_row_has_the_commonest_sport_and_games_have_many():
+    reports = [report(name) for name in ("CBA联赛", "CBA联赛", "CBA联赛", "杭州亚运会")]
+    for one, sport in zip(reports, ("general", "basketball", "basketball", "cue"), strict=True):
+        one.sport = sport
+    assert [row[-1] for row in rows(reports, merge(reports))] == ["basketball", "multi"]
+
+
+def test_comparisons_grow_no_faster_than_the_competitions(monkeypatch):
+    compared, excludes = [], Competition.excludes
+    monkeypatch.setattr(Competition, "excludes", lambda *a: compared.append(1) or excludes(*a))
+
+    def comparisons(count):
+        compared.clear()
+        names = (f"第{n}届广州马拉松" for n in range(1, count + 1))
+        assert len(merge([report(name, province="广东", city="广州") for name in names])) == count
+        return len(compared)
+
+    assert comparisons(600) <= 12 * comparisons(60)
+
+
+def test_a_bare_world_cup_joins_that_of_its_own_sport():
+    reports = [report(name) for name in ("卡塔尔世界杯", "雪车世界杯", "世界杯", "世界杯")]
+    for one, sport in zip(reports, ("football", "winter", "football", "volleyball"), strict=True):
+        one.sport = sport
+    assert merge(reports) == [[0, 2], [1], [3]]
+
+
+def test_one_article_in_many_neither_names_nor_places_a_competition():
+    reports = [report("世界杯") for _ in range(20)] + [report("贵州世界杯", province="贵州")]
+    (row,) = rows(reports, [list(range(21))])
+    assert (row[COLUMNS.index("name")], row[COLUMNS.index("province")]) == ("世界杯", None)

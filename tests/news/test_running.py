@@ -137,3 +137,21 @@ def test_a_mistake_gets_one_line(flags, cause, tmp_path, capsys):
     assert main(["news", str(SAMPLES / "wire.jsonl"), *flags, "-o", str(tmp_path / "out")]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line and not (tmp_path / "out").exists()
+
+
+def test_a_wrapped_article_that_was_fetched_twice(tmp_path):
+    body = (
+        "10月26日上午，2025年全国帆船锦标赛在厦门五缘湾落下帷幕，来自各地的两百名选手参加了比赛。"
+        "福建队的蒲远舟在最后一轮中后来居上，夺得男子单人艇冠军。"
+    )
+    wrapped = "\n".join(body[start : start + 20] for start in range(0, len(body), 20))
+    line = json.dumps({"title": "蒲远舟夺冠", "content": wrapped, "url": "https://a.example/1"})
+    (tmp_path / "crawl.jsonl").write_text(f"{line}\n{line}\n")
+    summary = process_news(tmp_path / "crawl.jsonl", tmp_path / "out", report=False)
+    first = json.loads((tmp_path / "out" / "articles.jsonl").read_bytes().splitlines()[0])
+    assert (summary.duplicates, first["reprints"], first["sport"]) == (1, 0, "boats")
+    assert (first["text"], first["event"]["name"]) == (
+        f"蒲远舟夺冠\n{body}",
+        "2025年全国帆船锦标赛",
+    )
+    assert "福建队(船艇)" in [ent.get("name") for ent in first["ents"]]

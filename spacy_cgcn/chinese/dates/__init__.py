@@ -1,7 +1,6 @@
 """Dates and times: in table cells, as timestamps, and as phrases in running text."""
 
 from .absolute import DATE_ORDERS, NO_YEAR, DateRange, read_date, without_time, written
-from .absolute import DateRange as Span  # Until spatial/ uses the new name.
 from .columns import read_dates
 from .timestamps import read_timestamp
 
@@ -9,7 +8,6 @@ __all__ = [
     "DATE_ORDERS",
     "NO_YEAR",
     "DateRange",
-    "Span",
     "read_date",
     "read_dates",
     "read_timestamp",

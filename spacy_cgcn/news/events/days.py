@@ -1,11 +1,15 @@
-"""The day that an article reports on. 昨晚, 10日 and 本周六 count from the day of writing."""
+"""The evidence for the day that an article reports on. 昨晚, 10日 and 本周六 count from the
+day of writing."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date
 
 from ...chinese.dates.mentions import looks_ahead
 from ...chinese.dates.phrases import DAY_PHRASE, Viewpoint, read_phrase
-from .story import CLOSES, HELD, MEETING, Span, Story
+from .ranking import Features, counted, neighbours, present
+from .story import CLOSES, HELD, MEETING, Story, Stretch
 from .subject import Subject
 
 _TOLD = re.compile(
@@ -14,23 +18,70 @@ _TOLD = re.compile(
 _PLAYED = re.compile(rf"{HELD}|决赛|比赛|[夺获摘]得|夺冠|战胜|击败|不敌|负于|\d[:比]\d")
 
 
-def find_day(story: Story, subject: Subject, others: list[Subject]) -> date | None:
+def day_candidates(
+    story: Story, subject: Subject, others: list[Subject]
+) -> dict[date | None, Features]:
+    """None stands for an article that does not show the day."""
     today = _day_of_writing(story)
-    scored = [
-        (_score(story, Span(*found.span()), subject, others) - 3 * _is_old(day, today), day)
-        for found in DAY_PHRASE.finditer(story.text)
-        if (day := _resolve(story, Span(*found.span()), today))
-    ]
-    score, day = max(scored, key=lambda pair: pair[0], default=(0, None))
-    if score > 0:
-        return day
-    # 当日, in a dispatch, is the day of its dateline.
-    is_dated = story.dateline and story.dateline["day"]
-    return today if is_dated and re.search("当[日天晚]", story.read(story.lead)) else None
+    cues: dict[date | None, list[str]] = defaultdict(list)
+    is_in_body = False
+    for found in DAY_PHRASE.finditer(story.text):
+        span = Stretch(*found.span())
+        view = Viewpoint(today, looks_ahead(story.before(span), story.after(span)), guess=True)
+        ends = read_phrase(found[0], view)
+        is_first = ends and not is_in_body and span.start >= story.body_start
+        is_in_body = is_in_body or bool(is_first)
+        is_over = today and ends and ends[-1].first <= today
+        roles = ("day",) if not ends[1:] else ("start", "end, over" if is_over else "end")
+        for end, role in zip(ends, roles, strict=False):
+            cues[end.first] += [
+                *_cues(story, span, role, subject, others),
+                *present(first=is_first),
+            ]
+    if today and story.dateline and story.dateline["day"]:
+        # 当日, in a dispatch, is the day of its dateline.
+        is_meant = re.search("当[日天晚]", story.read(story.lead))
+        cues[today] += present(dateline=True, dateline_meant=is_meant)
+    candidates = {day: counted([*found, _age(day, today)]) for day, found in cues.items() if day}
+    if any("stated" in features for features in candidates.values()):
+        return {**candidates}
+    return {None: {"none": 1.0}, **candidates}
 
 
-def _is_old(day: date, today: date | None) -> bool:
-    return today is not None and (today - day).days > 30
+def _cues(
+    story: Story, span: Stretch, role: str, subject: Subject, others: list[Subject]
+) -> Iterator[str]:
+    sentence, zone = story.sentence(span.start), story.zone(span.start)
+    before, after = story.before(span), story.after(span)
+    clause = before + after
+    if len(clause.strip()) < 10:  # 12月10日上午, opens the clause that follows.
+        clause += story.after(Stretch(span.start, span.end + len(after) + 1))
+    is_main, is_told = subject.is_in(sentence), _TOLD.search(clause)
+    cues = present(
+        named=True,
+        main=is_main,
+        another=not is_main and any(other.is_in(sentence) for other in others),
+        played=_PLAYED.search(story.read(sentence)),
+        told=is_told,
+        quoted=story.is_quoted(span.start),
+        ahead=looks_ahead(before, after),
+        near=not re.search("[月周\\d]", story.read(span)),
+        # The opening says outright when the competition takes place.
+        stated=is_main and zone == "lead" and not is_told and re.search(HELD, clause),
+    )
+    yield from (cue for name in cues for cue in (name, f"{name} {zone}"))
+    if "stated" in cues:
+        yield f"stated {role}"
+    yield f"{role} {'closes' if re.search(CLOSES, after) else 'opens'}"
+    if zone != "rest":
+        yield from neighbours(before, after)
+
+
+def _age(day: date, today: date | None) -> str:
+    if today is None:
+        return "age unknown"
+    days = (today - day).days
+    return "age " + next((str(most) for most in (-31, -1, 0, 1, 3, 7, 30) if days <= most), "old")
 
 
 def _day_of_writing(story: Story) -> date | None:
@@ -41,27 +92,3 @@ def _day_of_writing(story: Story) -> date | None:
     phrase = f"{line['month']}月{line['day']}日" if line["month"] else f"{line['day']}日"
     ends = read_phrase(phrase, Viewpoint(story.published, guess=True))
     return ends[0].first if ends else story.published
-
-
-def _score(story: Story, span: Span, subject: Subject, others: list[Subject]) -> float:
-    sentence = story.sentence(span.start)
-    clause = story.before(span) + story.after(span)
-    if len(clause.strip()) < 10:  # 12月10日上午, opens the clause that follows.
-        clause += story.after(Span(span.start, span.end + len(story.after(span)) + 1))
-    score = 3.0 if span.start < story.lead.end else 1.5
-    score += 1.5 * subject.is_in(sentence) + bool(_PLAYED.search(story.read(sentence)))
-    score -= 2 * (not subject.is_in(sentence) and any(o.is_in(sentence) for o in others))
-    score -= 5 * bool(_TOLD.search(clause))
-    # A headline's 今晚 is right less often than the body's date.
-    score -= 2 * (span.start < story.body_start)
-    # A quoted 今天 is the speaker's.
-    return score - 2.5 * story.is_quoted(span.start) - span.start / 1000
-
-
-def _resolve(story: Story, span: Span, today: date | None) -> date | None:
-    """Of 8日至10日, the first day, unless the sentence is about the close."""
-    after = story.after(span)
-    view = Viewpoint(today, looks_ahead(story.before(span), after), guess=True)
-    ends = read_phrase(story.read(span), view)
-    closes = not view.ahead and re.search(CLOSES, after)
-    return ends[-1 if closes else 0].first if ends else None

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .days import find_day
+from .days import day_candidates
 from .hosts import find_host
-from .prominence import main_subject
+from .prominence import subject_candidates
+from .ranking import Weights, best, built_in_weights
 from .story import Story
 from .subject import Subject, find_subjects
 
@@ -23,13 +24,17 @@ def find_event(
 
     The arguments are the fields of a line of articles.jsonl: `text` starts with `title`.
     """
-    story = Story(title, text, ents, published)
+    return event_record(Story(title, text, ents, published), built_in_weights())
+
+
+def event_record(story: Story, weights: Weights) -> dict[str, Any] | None:
     subjects = find_subjects(story)
-    subject = main_subject(story, subjects)
+    subject = best(subject_candidates(story, subjects), weights["competition"])
     if subject is None:
         return None
     others = [other for other in subjects if other is not subject]
-    host, day = find_host(story, subject, others), find_day(story, subject, others)
+    host = find_host(story, subject, others, weights["host"])
+    day = best(day_candidates(story, subject, others), weights["day"])
     name, *other_names = _spellings(story, subject)
     return {
         "name": name,

@@ -1,24 +1,21 @@
-"""Where a competition is held: each place in the article votes, by how it is spoken of."""
+"""The evidence for where a competition is held: how the article speaks of each place."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ...chinese.numerals import NUMERAL
-from ...chinese.place_values import ORDINARY_WORDS
-from ...chinese.places.gazetteer import Place, Strength
+from ...chinese.places import foreign
+from ...chinese.places.gazetteer import Place
 from ...chinese.places.landmarks import landmarks
-from ...chinese.places.resolver import Mention, Unplaced, find_places, locate
-from .story import HELD, MEETING, Span, Story
+from ...chinese.places.resolver import Unplaced, find_places, locate
+from .locations import VENUE, Where, dateline_place, is_sure, place_at, place_spans
+from .ranking import Features, best, counted, neighbours, present
+from .story import HELD, MEETING, Story, Stretch
 from .subject import Subject
 from .vocabulary import ABROAD, NICKNAMES, TRANSLITERATED
 
-Where = Place | Unplaced
-
-_VENUE = re.compile(
-    r"(?:[馆场园院湖]|(?<!台)湾|(?<![香贵])港|中心|基地|球会|赛道|大学|学校|中学|景区|度假区|小镇|酒店|大厦|大跳台|水域|校区\)?)$"
-)
 _HELD_HERE = re.compile(rf"[^在]{{0,32}}?(?:{HELD})")
 _AT = re.compile(r"(?:[在于]|坐镇)(?:位于)?[^在于\d]{0,14}$")
 _ARRIVES = re.compile(
@@ -35,6 +32,7 @@ _ORIGIN_AFTER = re.compile(
     r"[省市]?(?:籍|人(?!民)|.?队|代表|[男女][足篮排子单双团乒]|.{0,2}(?:选手|名将|小将|老将|运动员|球员|组合|棋手|"
     r"车手|跑者|姑娘|小伙|教练|军团|健儿)|[日晚晨时]报|时间|媒体)"
 )
+_STOP = re.compile(r"[市区县]?(?:站|赛区|分站)")
 _EARLIER = re.compile(r"曾|继(?!续)|上届|去年|此前")
 _ROUND = re.compile(rf"(?:\d+|{NUMERAL})强赛")
 _THIS_ONE = re.compile(r"[本此][次届站场]|该[项站]?[赛比]|比赛|赛事|决赛")
@@ -49,9 +47,6 @@ _HOME = re.compile(r"(?:坐镇|回到|镇守|在)?主场(?!馆)")
 _AT_HOME = re.compile(r"(?:主场作战|坐镇主场)的$")
 _AWAY = re.compile(r"(?:客场|做客|作客)[^,。;的]{0,12}$")
 
-# The least support with which a place counts as the host, and where hardly another is named.
-_ENOUGH, _ENOUGH_ALONE = 2.0, 1.2
-
 
 class Host(NamedTuple):
     province: str | None = None
@@ -59,28 +54,45 @@ class Host(NamedTuple):
     venue: str | None = None
 
 
-def find_host(story: Story, subject: Subject, others: list[Subject]) -> Host:
-    others = [other for other in others if not _ROUND.fullmatch(other.name.spelled)]
-    votes = [*_from_names(subject), *_from_places(story, subject, others), *_from_teams(story)]
-    votes += _from_hints(story, subject)
-    provinces: Counter[str] = Counter()
-    for where, weight in votes:
-        provinces[_province(where)] += weight  # type: ignore[assignment]
-    # A dateline never makes a host, but it does back one that the text names.
-    writer = _dateline_place(story)
-    if provinces[_province(writer)] and _province(writer) != "北京":
-        provinces[_province(writer)] += 1.5  # type: ignore[assignment]
-    del provinces[""]
-    (province, best), (_, second) = [*provinces.most_common(2), ("", 0), ("", 0)][:2]
-    is_unrivalled = best >= _ENOUGH_ALONE and second <= best / 4
-    if (best < _ENOUGH and not is_unrivalled) or best == second:
-        return Host(venue=_venue(story, subject, others, None))
-    cities: Counter[str] = Counter()
-    for where, weight in votes:
+# A place, and the features of one mention of it.
+Evidence = list[tuple[Where, list[str]]]
+
+
+def find_host(
+    story: Story, subject: Subject, others: list[Subject], weights: Mapping[str, float]
+) -> Host:
+    evidence = host_evidence(story, subject, others)
+    province = best(province_candidates(story, evidence), weights)
+    cues: dict[str, list[str]] = defaultdict(list)
+    for where, found in evidence:
         if isinstance(where, Place) and where.province == province and where.city:
-            cities[where.city] += weight  # type: ignore[assignment]
-    city = max(cities, key=cities.__getitem__, default=None)
+            cues[where.city] += found
+    city = best({city: counted(found) for city, found in cues.items()}, weights) if cues else None
     return Host(province, city, _venue(story, subject, others, province))
+
+
+def host_evidence(story: Story, subject: Subject, others: list[Subject]) -> Evidence:
+    evidence = [*_from_names(subject), *_from_places(story, subject, others)]
+    evidence += [(where, [cue]) for where, cue in _from_hints(story)]
+    writer = dateline_place(story)
+    # Agencies file from 北京 about everywhere.
+    if _province(writer) != "北京":
+        return [*evidence, (writer, ["dateline"])]
+    is_named = any(_province(where) == "北京" for where, _ in evidence)
+    return [*evidence, (writer, ["dateline 北京"])] if is_named else evidence
+
+
+def province_candidates(story: Story, evidence: Evidence) -> dict[str | None, Features]:
+    """None stands for an article that does not show the host."""
+    cues: dict[str | None, list[str]] = defaultdict(list)
+    cues[None] = present(none=True, headline_alone=story.is_headline)
+    for where, found in evidence:
+        if province := _province(where):
+            cues[province] += found
+    # Many foreign places are pooled as one candidate, so their counts weigh differently.
+    if "abroad" in cues:
+        cues["abroad"] += [f"abroad {cue}" for cue in cues["abroad"] if cue.isalpha()]
+    return {province: counted(found) for province, found in cues.items()}
 
 
 def _province(where: Where) -> str:
@@ -89,147 +101,93 @@ def _province(where: Where) -> str:
     return "abroad" if where == Unplaced.ABROAD else ""
 
 
-def _dateline_place(story: Story) -> Where:
-    places = (
-        find_places(story.dateline["where"]) if story.dateline and story.dateline["day"] else []
-    )
-    # The last, since an outlet's own name comes first: 浙江在线杭州.
-    if places and story.dateline and places[-1].end == len(story.dateline["where"]):
-        return locate(story.dateline["where"][places[-1].start :])
-    return Unplaced.UNRESOLVED
-
-
-def _from_names(subject: Subject) -> Iterator[tuple[Where, float]]:
-    found: dict[Where, float] = {}
-    for mention in subject.mentions:
-        name = mention.name.spelled
-        if {"预选", "资格", "选拔"} & mention.name.markers:
-            continue  # 巴黎奥运会预选赛 is played anywhere but in 巴黎.
-        places = find_places(name)
-        stop = next(
-            (p for p in places if re.match(r"[市区县]?(?:站|赛区|分站)", name[p.end :])), None
-        )
-        if stop:
-            where, weight = locate(name[stop.start : stop.end]), 8.0
-        elif name.endswith("站") and re.search(TRANSLITERATED, name[-5:]):
-            where, weight = Unplaced.ABROAD, 3.0
+def _from_names(subject: Subject) -> Iterator[tuple[Where, list[str]]]:
+    for name in dict.fromkeys(mention.name for mention in subject.mentions):
+        text, places = name.spelled, find_places(name.spelled)
+        stop = next((p for p in places if _STOP.match(text, p.end)), None)
+        if {"预选", "资格", "选拔"} & name.markers and not stop:
+            if _FOREIGN_ZONE.search(text):  # 巴黎奥运会预选赛 is played anywhere but in 巴黎.
+                yield Unplaced.ABROAD, ["name", "name zone"]
+        elif stop:
+            yield locate(text[stop.start : stop.end]), ["name", "name sure", "name stop"]
+        elif places and text[places[0].start : places[0].end] in foreign.chinese_names():
+            # Also 平昌冬奥会, though 四川 has a county of that name.
+            yield Unplaced.ABROAD, ["name", "name sure"]
         elif places:
-            is_sure = any(_is_sure(name, place) for place in places)
-            where, weight = locate(name), 10.0 if "马拉松" in name else 5.0 if is_sure else 2.0
-        else:
-            where, weight = Unplaced.ABROAD if re.search(ABROAD, name) else Unplaced.UNRESOLVED, 4.0
-        found[where] = max(weight, found.get(where, 0))
-    # Spellings of one name are one witness, however many there are.
-    shares = Counter(map(_province, found))
-    return ((where, weight / shares[_province(where)]) for where, weight in found.items())
-
-
-def _is_sure(text: str, place: Mention) -> bool:
-    is_a_word = text[place.start : place.end] in ORDINARY_WORDS
-    return place.strength > Strength.BARE_DISTRICT and not is_a_word
-
-
-def _place_spans(story: Story) -> list[Span]:
-    """The tagger's places, and those after 在 that it missed. Adjacent ones are one address."""
-    taken = [span for label in ("SCOM", "STeam", "SPER", "SM") for span in story.spans(label)]
-    inside = {position for span in taken for position in range(*span)}
-    spans = story.spans("SLOC") + [
-        Span(place.start, place.end)
-        for place in find_places(story.text)
-        if place.start not in inside and _is_sure(story.text, place)
-    ]
-    joined: list[Span] = []
-    for span in sorted(spans):
-        if joined and span.start <= joined[-1].end:
-            span = Span(joined[-1].start, max(joined.pop().end, span.end))
-        joined.append(span)
-    return joined
+            cues = present(sure=any(is_sure(text, p) for p in places), race="马拉松" in text)
+            yield locate(text), ["name", *(f"name {cue}" for cue in cues)]
+        elif re.search(ABROAD, text) or (
+            text[-1:] == "站" and re.search(TRANSLITERATED, text[-5:])
+        ):
+            yield Unplaced.ABROAD, ["name", "name foreign"]
 
 
 def _from_places(
     story: Story, subject: Subject, others: list[Subject]
-) -> Iterator[tuple[Where, float]]:
-    idle: Counter[str] = Counter()
-    for span in _place_spans(story):
+) -> Iterator[tuple[Where, list[str]]]:
+    for span in place_spans(story):
         before, after = story.before(span), story.after(span)
         if _ORIGIN_BEFORE.search(before) or _ORIGIN_AFTER.match(after):
             continue
-        where, relevance = _locate(story, span), _relevance(story, span, subject, others)
-        if _AT.search(before) and _HELD_HERE.match(after):
-            yield where, 7 * relevance
-        elif _VENUE.search(story.read(span)) or _ARRIVES.search(before) or _ORGANISES.match(after):
-            yield where, 3 * relevance
-        elif before.endswith("在"):
-            yield where, 2 * relevance
-        elif (idle.update([_province(where)]) or idle[_province(where)]) <= 5:
-            yield where, relevance * (0.3 if where == Unplaced.ABROAD else 0.7)
+        roles = present(
+            held=_AT.search(before) and _HELD_HERE.match(after),
+            venue=VENUE.search(story.read(span)),
+            arrives=_ARRIVES.search(before),
+            organises=_ORGANISES.match(after),
+            at=before.endswith("在"),
+        )
+        topic, zone = _topic(story, span, subject, others), story.zone(span.start)
+        if topic in ("meeting", "earlier", "another"):
+            yield place_at(story, span), [topic, *(f"{role} elsewhere" for role in roles)]
+        else:
+            cues = [c for r in roles or ["named"] for c in (r, f"{r} {topic}", f"{r} {zone}")]
+            yield place_at(story, span), [*cues, *neighbours(before, after)]
 
 
-def _locate(story: Story, span: Span) -> Where:
-    text = story.read(span)
-    where = locate(text)
-    places = find_places(text)
-    is_bare = places and not any(_is_sure(text, place) for place in places)
-    # 东方体育中心 is not in the county 东方: a bare county counts alone, or with support.
-    if is_bare and isinstance(where, Place) and (_VENUE.search(text) or places[0].start):
-        stem = text[places[0].start : places[0].end]
-        support = rf"{where.province}|(?!{stem}){where.city}|{stem}(?:[县市区]|\d|{HELD})"
-        if not re.search(support, story.written.replace(text, "")):
-            return Unplaced.UNRESOLVED
-    if where == Unplaced.AMBIGUOUS and len(places) == 1:
-        named = [p for p in places[0].meanings if p.city and p.city in story.written]
-        return named[0] if len(named) == 1 else where
-    return where
-
-
-def _relevance(story: Story, span: Span, subject: Subject, others: list[Subject]) -> float:
-    """How surely the sentence around `span` speaks of the main competition."""
-    sentence = story.sentence(span.start)
-    named = [
-        (mention.span.start, one is subject)
+def _topic(story: Story, span: Stretch, subject: Subject, others: list[Subject]) -> str:
+    """What the words around `span` are about: the main competition, or something else."""
+    sentence, before = story.sentence(span.start), story.before(span)
+    if re.search(MEETING, before + story.after(span)):
+        return "meeting"
+    if _EARLIER.search(before):
+        return "earlier"
+    # A name that comes first governs more than one that follows.
+    distances = [
+        (abs(start - span.start) + 15 * (start > span.start), one is not subject)
         for one in (subject, *others)
+        if one is subject or not _ROUND.fullmatch(one.name.spelled)
         for mention in one.mentions
-        if sentence.holds(mention.span.start)
+        if sentence.holds(start := mention.span.start)
     ]
-    nearest = min(
-        named, key=lambda m: abs(m[0] - span.start) + 15 * (m[0] > span.start), default=None
-    )
-    before = story.before(span)
-    if re.search(MEETING, before + story.after(span)) or _EARLIER.search(before):
-        return 0.25
-    if nearest and not nearest[1]:
-        return 0.5 if subject.is_in(sentence) or _THIS_EDITION.search(story.read(sentence)) else 0.1
-    closeness = 1.0 if span.start < story.lead.end else 0.7
-    if nearest:
-        return closeness
-    return closeness * (0.8 if _THIS_ONE.search(story.read(sentence)) else 0.6)
+    if not distances:
+        return "this" if _THIS_ONE.search(story.read(sentence)) else "unstated"
+    if not min(distances)[1]:
+        return "main"
+    is_shared = subject.is_in(sentence) or _THIS_EDITION.search(story.read(sentence))
+    return "shared" if is_shared else "another"
 
 
-def _from_hints(story: Story, subject: Subject) -> Iterator[tuple[Where, float]]:
+def _from_hints(story: Story) -> Iterator[tuple[Where, str]]:
     if nickname := _NICKNAME.search(story.text, 0, story.lead.end):
-        yield locate(NICKNAMES[nickname[0]]), 2.5
-    if any(_FOREIGN_ZONE.match(story.after(mention.span)) for mention in subject.mentions):
-        yield Unplaced.ABROAD, 4.0
-
-
-def _from_teams(story: Story) -> Iterator[tuple[Where, float]]:
-    """In a league, the home team's place."""
-    for span in story.spans("STeam"):
-        if span.start < story.lead.end + 100:
-            is_away = bool(_AWAY.search(story.before(span)))
-            is_home = _HOME.match(story.after(span)) or _AT_HOME.search(story.before(span))
-            if is_away or is_home:
-                yield locate(story.read(span)), 3.0
-                return
+        where = locate(NICKNAMES[nickname[0]])
+        yield from ((where, cue) for cue in ("nickname", "at", "held"))
+    for span in story.spans("STeam"):  # In a league, the home team's place.
+        before = story.before(span)
+        is_home = _AWAY.search(before) or _AT_HOME.search(before) or _HOME.match(story.after(span))
+        if is_home and story.zone(span.start) != "rest":
+            yield locate(story.read(span)), "home team"
+            return
 
 
 def _venue(story: Story, subject: Subject, others: list[Subject], host: str | None) -> str | None:
-    scores = {}
-    for span in story.spans("SLOC"):
-        text = story.read(span)
-        if _VENUE.search(text) or text in landmarks():
-            weight = 3 if _AT.search(story.before(span)) else 1
-            if _province(_locate(story, span)) in ("", host):
-                scores[span] = weight * _relevance(story, span, subject, others)
-    best = max(scores, key=scores.__getitem__, default=None)
-    return story.written[slice(*best)] if best and scores[best] > 0.5 else None
+    """The first in the host's province, but rather one that follows 在."""
+    venues = [
+        span
+        for span in story.spans("SLOC")
+        if (VENUE.search(story.read(span)) or story.read(span) in landmarks())
+        and _topic(story, span, subject, others) not in ("meeting", "earlier", "another")
+        and _province(place_at(story, span)) in ("", host)
+    ]
+    at = [span for span in venues if _AT.search(story.before(span))]
+    early = [span for span in venues if story.zone(span.start) != "rest"]
+    return next((story.written[slice(*span)] for span in at + early), None)

@@ -8,7 +8,7 @@ from ...chinese.alphabet import fold
 from ...chinese.numerals import NUMERAL, whole_number
 from ...chinese.places.gazetteer import Strength
 from ...chinese.places.resolver import find_places
-from .vocabulary import ABBREVIATIONS, MARKERS, SPORTS
+from .vocabulary import ABBREVIATIONS, ESSENTIAL_MARKERS, MARKERS, SPORTS
 
 SEASON = r"(?:19|20)\d\d(?: ?[-—–~/至]{1,2} ?(?:19|20)?\d\d)?(?:赛季|年度|年)?"
 
@@ -22,14 +22,20 @@ _SPONSOR = re.compile(
 )
 _FEDERATION = re.compile(r"(?:国际|世界|亚)(?:[足篮排乒羽泳田滑雪汽体剑]联|雪车联合会)")
 _FEDERATION_SPORT = {"足": "足球", "篮": "篮球", "排": "排球", "乒": "乒乓球", "羽": "羽毛球"}
-_FILLER = re.compile(r"中国|国际(?!象棋)|年度|年终|赛事|比赛|男子|第.站|分站|[赛站会的]|[\W_]")
+_FILLER = re.compile(
+    r"中国(?!杯)|国际(?!象棋)|年度|年终|赛事|比赛|男子|第.站|分站|[赛站会的]|[\W_]"
+)
 # Without a place or a sport, these name no competition in particular.
 _GENERIC = re.compile(
     r"(?:全国|世界|亚洲|欧洲|全球|女子|青年|超级|城市|半程|职业)*"
     r"(?:杯|锦标|冠军|大师|公开|挑战|巡回|大奖|邀请|精英|系列|拉力|联|运动|马拉松|大满贯|总决|决)*"
 )
 _STOP = re.compile(r"[赛杯]([^\W\d赛杯第分首末]{2,6})站")
-_SCOPES = (re.compile("亚洲|欧洲|四大洲|全国"), re.compile("[男女]子"), re.compile(r"U\d\d"))
+_LEAGUES = "W?NBA|NBL|CUBA|村BA|男子篮球职业|乡村|英格兰足球|中国足球[超甲乙]"
+_SCOPES = [
+    re.compile(scope)
+    for scope in ("亚洲|欧洲|非洲|[南北]美|四大洲|全国", "[男女]子", r"U\d\d", "第.站", _LEAGUES)
+]
 _INITIALS = 4
 
 
@@ -54,7 +60,7 @@ class Name:
     @property
     def is_games(self) -> bool:
         """Of many sports, and often in several cities."""
-        return bool(re.search("[运奥冬青]会|运动会|[亚奥残]运$", self.spelled))
+        return bool(re.search("[运奥冬青]会|运动会|[亚奥残]运$|[冬残]奥$", self.spelled))
 
     def contradicts(self, other: "Name") -> bool:
         """Whether what both names state shows them to be two competitions, or two editions."""
@@ -63,6 +69,7 @@ class Name:
             or bool(self.ordinal and other.ordinal and self.ordinal != other.ordinal)
             or _clash(self.places, other.places)
             or (_clash(self.sports, other.sports) and not (self.is_games and other.is_games))
+            or bool((self.markers ^ other.markers) & ESSENTIAL_MARKERS)
             or self.differs_in_scope(other)
             or (
                 self.is_chinese != other.is_chinese
@@ -71,7 +78,7 @@ class Name:
         )
 
     def differs_in_scope(self, other: "Name") -> bool:
-        """Men against women, Asia against Europe, or two age groups."""
+        """Men against women, Asia against Europe, or two age groups, stops or leagues."""
         return not self.is_games and any(
             _clash(*(frozenset(scope.findall(name.spelled)) for name in (self, other)))
             for scope in _SCOPES

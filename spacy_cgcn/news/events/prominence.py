@@ -1,8 +1,15 @@
-"""Which of its competitions an article is mainly about, if any."""
+"""The evidence for which of its competitions an article is mainly about, if any."""
 
+import math
 import re
+from collections.abc import Iterator
 
-from .story import HELD, MEETING, Span, Story
+from ...chinese.dates.phrases import DAY_PHRASE
+from ...chinese.places.gazetteer import Place
+from .locations import dateline_place
+from .ranking import Features, bigrams, counted, neighbours, present
+from .sports import SPORT_WORD
+from .story import HELD, MEETING, Story, Stretch
 from .subject import Mention, Subject, is_past
 
 _TITLE_HOLDER = re.compile(
@@ -23,76 +30,114 @@ _RESULT = re.compile(
     r"[战险大完连首]胜|逆转|\d[:比]\d|开赛|开跑|开战|落幕|收官|[开闭揭]幕|开启"
 )
 _CONTEST = re.compile(r"[赛战胜负败冠跑]|角逐|竞[技逐速]|比拼|对决")
+_PLAY = re.compile(r"比赛中|本场|赛后|小组赛|半?决赛|[夺获摘]得|战胜|[金银铜]牌|\d[:比]\d|\d秒")
 _UNDER_WAY = re.compile(
     "(?:正在(?:参加|进行|举[行办])|(?:[今昨当][天日晚]|[上下]午|\\d日晚?)(?:进行|举行|结束))的?$|开启$"
 )
+_THIS_EDITION = re.compile("[本此][届次站场]|正在")
+_OPENING = 700  # characters
 _LIST_JOINT = re.compile(r"[、和及与]|以及")
 
-# The least evidence with which an article counts as being about a competition.
-_ENOUGH = 5.0
+
+def subject_candidates(story: Story, subjects: list[Subject]) -> dict[Subject | None, Features]:
+    """None stands for an article that is about none of them."""
+    names = sorted(mention.span for subject in subjects for mention in subject.mentions)
+    candidates: dict[Subject | None, Features] = {None: _story_features(story)}
+    for subject in subjects:
+        cues = [cue for m in subject.mentions for cue in _mention_cues(story, m, names)]
+        share = len(subject.mentions) / len(names)
+        candidates[subject] = counted([*cues, *_name_cues(story, subject)])
+        candidates[subject] |= bigrams("name", subject.name.spelled)
+        if not story.is_headline:
+            early = sum(mention.span.start < _OPENING for mention in subject.mentions)
+            candidates[subject] |= {
+                "share": share,
+                "first": float(subject is subjects[0]),
+                "early mentions": math.log1p(early),
+                "early mentions of games": math.log1p(early) * subject.name.is_games,
+            }
+    return candidates
 
 
-def main_subject(story: Story, subjects: list[Subject]) -> Subject | None:
-    spans = sorted(mention.span for subject in subjects for mention in subject.mentions)
-    scores = [_evidence(story, subject, spans) for subject in subjects]
-    if not subjects or max(scores) + _kind_of_story(story, spans) < _ENOUGH:
-        return None
-    return subjects[scores.index(max(scores))]
-
-
-def _evidence(story: Story, subject: Subject, names: list[Span]) -> float:
-    weights = {mention.span: _weight(story, mention, names) for mention in subject.mentions}
-    title = [w for span, w in weights.items() if span.start < story.body_start]
-    lead = [w for span, w in weights.items() if story.lead.holds(span.start)]
-    body = [span for span in weights if span.start >= story.body_start]
-    happens = max((weights[span] * _takes_place(story, span, names) for span in body), default=0)
-    total = min(sum(weights.values()), 8)
-    evidence = 3 * max(title, default=0) + 2 * max(lead, default=0) + happens + total**0.6
-    return evidence * (0.7 if _is_next_years(story, subject) and not happens else 1)
-
-
-def _is_next_years(story: Story, subject: Subject) -> bool:
+def _name_cues(story: Story, subject: Subject) -> list[str]:
+    name, writer = subject.name, dateline_place(story)
     years = [year for mention in subject.mentions for year in mention.name.years]
-    return bool(years and story.published and min(years) > story.published.year)
+    cues = present(
+        next_year=years and story.published and min(years) > story.published.year,
+        this_year=story.published and story.published.year in years,
+        written_there=isinstance(writer, Place) and {writer.code, writer.city_code} & name.places,
+        this_edition=not story.is_headline and _THIS_EDITION.search(story.text, 0, _OPENING),
+        edition=name.years or name.ordinal,
+        of_a_sport=SPORT_WORD.search(name.spelled),
+        games=name.is_games,
+        vague=name.is_vague,
+        qualifier=name.markers & {"预选", "资格"},
+    )
+    return [*cues, f"ends {name.spelled[-2:]}"]
 
 
-def _weight(story: Story, mention: Mention, names: list[Span]) -> float:
-    """Less for what is only background: 奥运冠军, 曾在全运会, 2018年世界杯, one of a list."""
-    span = mention.span
-    # In a headline, 某某公开赛冠军 is the news, but 奥运冠军 is still a person.
-    is_games = mention.written.endswith(("运", "奥", "运会", "奥会"))
-    if _TITLE_HOLDER.match(story.after(span)) and (span.start >= story.body_start or is_games):
-        return 0.3
-    is_elsewhen = _ELSEWHEN.search(story.before(span)) or is_past(story, mention.name)
-    return 0.4 if is_elsewhen or _is_listed(story, span, names) else 1.0
+def _mention_cues(story: Story, mention: Mention, names: list[Stretch]) -> Iterator[str]:
+    """Background is told from news by its words: 奥运冠军, 曾在全运会, one of a list."""
+    span, zone = mention.span, story.zone(mention.span.start)
+    before, after = story.before(span), story.after(span)
+    sentence = story.read(story.sentence(span.start))
+    background = present(
+        title_holder=_TITLE_HOLDER.match(after),
+        another_time=_ELSEWHEN.search(before) or is_past(story, mention.name),
+        listed=_is_listed(story, span, names),
+    )
+    cues = background or [
+        "plain",
+        *present(
+            takes_place=_takes_place(story, span, names),
+            with_result=_RESULT.search(sentence),
+            with_meeting=re.search(MEETING, sentence),
+            on_a_day=zone != "alone" and DAY_PHRASE.search(sentence),
+        ),
+    ]
+    for cue in cues:
+        yield from (cue, f"{cue} {zone}")
+    if zone != "rest":
+        yield from neighbours(before, after)
 
 
-def _is_listed(story: Story, span: Span, names: list[Span]) -> bool:
-    gaps = (Span(min(span.end, other.end), max(span.start, other.start)) for other in names)
+def _is_listed(story: Story, span: Stretch, names: list[Stretch]) -> bool:
+    gaps = (Stretch(min(span.end, other.end), max(span.start, other.start)) for other in names)
     return any(_LIST_JOINT.fullmatch(story.read(gap)) for gap in gaps if gap.end - gap.start < 3)
 
 
-def _takes_place(story: Story, span: Span, names: list[Span]) -> float:
+def _takes_place(story: Story, span: Stretch, names: list[Stretch]) -> bool:
     end = min(story.sentence(span.start).end, span.end + 60)
     # The 决赛 inside another competition's name says nothing about this one.
     verbs = (found.start() for found in _HAPPENS.finditer(story.text, span.end, end))
     is_told = any(not any(name.holds(verb) for name in names) for verb in verbs)
-    if not (is_told or _UNDER_WAY.search(story.before(span))):
-        return 0
-    return 3 if span.start < story.lead.end else 1.5 if span.start < story.lead.end + 250 else 0.5
+    return is_told or bool(_UNDER_WAY.search(story.before(span)))
 
 
-def _kind_of_story(story: Story, names: list[Span]) -> float:
+def _story_features(story: Story) -> Features:
     """A report of play is about a competition. An interview, a comment or a forum seldom is."""
-    title = story.text[: story.body_start]
-    speaks = any(
-        story.text[s.end : s.end + 1] == ":" for s in story.spans("SPER") if s.end < len(title)
+    title = story.title
+    cues = present(
+        none=True,
+        headline_alone=story.is_headline,
+        title_result=_RESULT.search(title),
+        title_contest=_CONTEST.search(title),
+        title_topic=_OTHER_TOPIC.search(title),
+        title_career=_CAREER.search(title),
+        title_speaker=any(title[s.end : s.end + 1] == ":" for s in story.spans("SPER")),
+        lead_topic=not story.is_headline and _OTHER_TOPIC.search(story.read(story.lead)),
     )
-    is_aloof = title and not (names[0].start < len(title) or _CONTEST.search(title))
-    if _RESULT.search(title):
-        return 1 - 2.0 * bool(_OTHER_TOPIC.search(title))
+    if story.is_headline:
+        return counted(cues) | bigrams("title", title)
+    counts = {
+        label: sum(span.start < _OPENING for span in story.spans(label))
+        for label in ("SN", "SLevel", "STeam", "SPER", "SORG")
+    }
+    counts["sport words"] = len(SPORT_WORD.findall(story.text, 0, _OPENING))
+    counts["play words"] = len(_PLAY.findall(story.text, 0, _OPENING))
+    sizes = {name: math.log1p(count) for name, count in counts.items()}
     return (
-        -2.0
-        if _OTHER_TOPIC.search(title)
-        else -1.0 * speaks - bool(is_aloof or _CAREER.search(title))
+        counted([*cues, *present(no_sport=not counts["sport words"])])
+        | sizes
+        | bigrams("title", title)
     )

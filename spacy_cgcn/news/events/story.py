@@ -1,4 +1,4 @@
-"""An article as the rules for event records read it."""
+"""An article with its title, lead, sentences and entities found."""
 
 import re
 from bisect import bisect_right
@@ -12,6 +12,7 @@ from .credits import DATELINE, DATELINE_REACH
 # News says what, where and when at the start.
 _READ_CHARACTERS = 4000
 _SENTENCE = re.compile(r"[^。!?\n]+[。!?]*”?")
+_HEADLINE = re.compile(r"[^。\n]{1,80}")
 _CLAUSE_END = re.compile(r"[,;。!?\n]")
 
 # Verbs with which a report says that a competition takes place.
@@ -29,7 +30,9 @@ MEETING = (
 )
 
 
-class Span(NamedTuple):
+class Stretch(NamedTuple):
+    """Offsets into a story's text."""
+
     start: int
     end: int
 
@@ -46,28 +49,41 @@ class Story:
         self.written = text
         self.text = fold(text[:_READ_CHARACTERS])
         self.body_start = len(title) + 1 if title and len(title) < len(text) else 0
+        self.is_headline = not self.body_start and _HEADLINE.fullmatch(self.text) is not None
         self.published = date.fromisoformat(published[:10]) if published else None
         reach = self.body_start + DATELINE_REACH
         self.dateline = DATELINE.search(self.text, self.body_start, reach)
         if self.dateline:  # Blanked, so that no rule takes the writer's place for the host.
             start, end = self.dateline.span()
             self.text = self.text[:start] + " " * (end - start) + self.text[end:]
-        self._ents = [(e["label"], Span(e["start"], e["end"])) for e in ents]
-        self.sentences = [Span(*found.span()) for found in _SENTENCE.finditer(self.text)]
+        self._ents = [(e["label"], Stretch(e["start"], e["end"])) for e in ents]
+        self.sentences = [Stretch(*found.span()) for found in _SENTENCE.finditer(self.text)]
         self._starts = [sentence.start for sentence in self.sentences]
         self.lead = self._find_lead()
 
-    def _find_lead(self) -> Span:
+    def _find_lead(self) -> Stretch:
         """The body's first two full sentences, with the subtitles and quotations among them."""
         body = [s for s in self.sentences if s.start >= self.body_start]
         full = [s for s in body if self.text[s.end - 1] in "。!?”" and s.end - s.start > 12]
         told = [s for s in full[:4] if not self.is_quoted(s.end - 2)] or full
-        return Span(self.body_start, told[:2][-1].end if told else len(self.text))
+        return Stretch(self.body_start, told[:2][-1].end if told else len(self.text))
+
+    @property
+    def title(self) -> str:
+        return self.text if self.is_headline else self.text[: self.body_start]
+
+    def zone(self, position: int) -> str:
+        """The part of the article that a position is in."""
+        if self.is_headline or position < self.body_start:
+            return "alone" if self.is_headline else "title"
+        if position < self.lead.end:
+            return "lead"
+        return "next" if position < self.lead.end + 250 else "rest"
 
     def is_quoted(self, position: int) -> bool:
         return self.text.rfind("“", 0, position) > self.text.rfind("”", 0, position)
 
-    def spans(self, label: str) -> list[Span]:
+    def spans(self, label: str) -> list[Stretch]:
         """The entities of one type in the part that is read, outside the dateline."""
         return [span for kind, span in self._ents if kind == label and self.read(span).strip()]
 
@@ -76,16 +92,16 @@ class Story:
         found = (self.written[slice(*span)] for kind, span in self._ents if kind == label)
         return list(dict.fromkeys(found))
 
-    def read(self, span: Span) -> str:
+    def read(self, span: Stretch) -> str:
         return self.text[span.start : span.end]
 
-    def sentence(self, position: int) -> Span:
+    def sentence(self, position: int) -> Stretch:
         return self.sentences[max(bisect_right(self._starts, position) - 1, 0)]
 
-    def before(self, span: Span) -> str:
+    def before(self, span: Stretch) -> str:
         """The text from the start of the clause."""
         return _CLAUSE_END.split(self.text[max(span.start - 80, 0) : span.start])[-1]
 
-    def after(self, span: Span) -> str:
+    def after(self, span: Stretch) -> str:
         """The text to the end of the clause."""
         return _CLAUSE_END.split(self.text[span.end : span.end + 80], maxsplit=1)[0]

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from ...chinese.numerals import NUMERAL
 from ...chinese.places.resolver import find_places
 from .names import SEASON, Name, parse_name
-from .story import HELD, Span, Story
+from .story import HELD, Story, Stretch
 from .vocabulary import TRANSLITERATED
 
 _EDITION_BEFORE = re.compile(rf"(?:(?<!\d){SEASON})?(?:第(?:\d+|{NUMERAL})届|首届)?$")
 _TAIL = re.compile(
-    r"(?:[男女][足篮排])?(?:.{1,3}区)?(?:预选|选拔|(?:联合)?外围)赛|.{1,3}区预赛|(?<=奥运)资格赛|"
+    r"(?:[男女][足篮排](?:项目)?)?(?:(?:.{1,3}区)?(?:预选|选拔|(?:联合)?外围)赛|.{1,3}区预赛)"
+    r"(?:[亚欧非南北中美大洋洲]{2,4}区)?|"
+    r"(?<=[选预]赛)[亚欧非南北中美大洋洲]{2,4}区|(?<=奥运)资格赛|"
     r"20\d\d(?![\d年赛\-—])"
 )
 # A series' finals are a meet of their own, where a league's are a stage.
@@ -33,12 +35,12 @@ _CALLED = re.compile(r"\((?:[以下面文]*[简统]?称为?:?)?“?")
 
 
 class Mention(NamedTuple):
-    span: Span
+    span: Stretch
     written: str
     name: Name
 
 
-@dataclass
+@dataclass(eq=False)
 class Subject:
     """One competition, with every mention of it. The first has the fullest name."""
 
@@ -48,7 +50,7 @@ class Subject:
     def name(self) -> Name:
         return self.mentions[0].name
 
-    def is_in(self, span: Span) -> bool:
+    def is_in(self, span: Stretch) -> bool:
         return any(span.holds(mention.span.start) for mention in self.mentions)
 
 
@@ -57,28 +59,28 @@ def find_subjects(story: Story) -> list[Subject]:
     return _group(story, _mentions(story))
 
 
-def _named(story: Story) -> list[Span]:
+def _named(story: Story) -> list[Stretch]:
     """The tagger's competitions, and one that it missed in a headline like X赛在某地举行."""
     spans, missed = story.spans("SCOM"), _UNTAGGED.search(story.text, 0, story.body_start)
     if not missed or any(span.start < story.body_start for span in spans):
         return spans
-    found = [Span(*copy.span()) for copy in re.finditer(re.escape(missed[0]), story.text)]
+    found = [Stretch(*copy.span()) for copy in re.finditer(re.escape(missed[0]), story.text)]
     apart = [s for s in found if not any(t.start < s.end and s.start < t.end for t in spans)]
     return sorted(spans + apart)
 
 
 def _mentions(story: Story) -> list[Mention]:
-    spans: list[Span] = []
+    spans: list[Stretch] = []
     for span in _named(story):
         if spans and _JOINT.fullmatch(story.text[spans[-1].end : span.start]):
-            span = Span(spans.pop().start, span.end)
+            span = Stretch(spans.pop().start, span.end)
         if not (spans and span.start < spans[-1].end or _NO_CONTEST.search(story.read(span))):
             spans.append(_whole_name(story, span))
     written = (_TRIAL_FOR.sub("", story.written[slice(*span)]) for span in spans)
     return [Mention(s, text, parse_name(text)) for s, text in zip(spans, written, strict=True)]
 
 
-def _whole_name(story: Story, span: Span) -> Span:
+def _whole_name(story: Story, span: Stretch) -> Stretch:
     """With the edition and the stop, which the tagger keeps apart, and with brackets closed."""
     start, end = span
     name, after = story.read(span), story.after(span)
@@ -101,9 +103,9 @@ def _whole_name(story: Story, span: Span) -> Span:
         start += 1
     if "】" in name[:-2]:  # A column's label, before the headline.
         start = span.start + name.index("】") + 1
-    if edition := _EDITION_BEFORE.search(story.before(Span(start, end))):
+    if edition := _EDITION_BEFORE.search(story.before(Stretch(start, end))):
         start -= len(edition[0])
-    return Span(start, end)
+    return Stretch(start, end)
 
 
 def _stop(after: str) -> re.Match[str] | None:
@@ -150,8 +152,7 @@ def _belongs(story: Story, mention: Mention, subject: Subject) -> bool:
     # 沙特联赛 is no short form of 亚冠联赛, though all its other letters are there.
     if name.is_generic and name.places and not (full.places or "站" in mention.written):
         return False
-    essential = {"残", "冬", "预选"}
-    if name.markers & essential != full.markers & essential:
+    if (name.markers ^ full.markers) & {"冬", "预选"}:
         return False
     shared = len(set(name.core) & set(full.core))
     return (

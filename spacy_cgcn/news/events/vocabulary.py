@@ -26,16 +26,18 @@ ABBREVIATIONS = _pairs("""
 世界运动会=世运会 全国学生青年运动会=学青会 学生青年运动会=学青会 全国学青会=学青会
 十四冬=第14届冬运会 十四运=第14届全运会 十五运=第15届全运会
 中超=中国足球超级联赛 中甲=中国足球甲级联赛 中乙=中国足球乙级联赛 亚冠=亚洲冠军联赛
+欧联=欧罗巴联赛 欧联杯=欧罗巴联赛
 欧冠=欧洲冠军联赛 英超=英格兰足球超级联赛 西甲=西班牙足球甲级联赛 意甲=意大利足球甲级联赛
 德甲=德国足球甲级联赛 法甲=法国足球甲级联赛 排超=中国排球超级联赛 乒超=中国乒乓球超级联赛
-WCBA=中国女子篮球联赛 CBA=中国男子篮球职业联赛 美职篮=NBA
+WCBA=中国女子篮球联赛 CBA=中国男子篮球职业联赛 美职篮=NBA 村超=乡村足球超级联赛
 中网=中国网球公开赛 澳网=澳大利亚网球公开赛 法网=法国网球公开赛 美网=美国网球公开赛
 温网=温布尔登网球锦标赛 男足=男子足球 女足=女子足球 男篮=男子篮球 女篮=女子篮球 男排=男子排球
 女排=女子排球 花滑=花样滑冰 短道速滑=短道速滑 速滑=速度滑冰 混团=混合团体 半马=半程马拉松
 """)
 
-# Two names that differ in one of these are never the same competition.
-MARKERS = r"残|冬|青|少年|学生|预选|资格|选拔|半程|女|U\d\d|甲级|乙级|业余|总决"
+# Words that set a competition apart from its relatives. No short form drops an essential one.
+MARKERS = r"残|冬|青|少年|学生|预选|资格|选拔|半程|女|U\d\d|甲级|乙级|业余|总决|全明星"
+ESSENTIAL_MARKERS = {"残", "全明星"}
 
 # Where a league or tournament is played, if its name does not say.
 ABROAD = (

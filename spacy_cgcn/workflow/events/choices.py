@@ -1,0 +1,85 @@
+"""From a labelled, tagged article to what each scorer should have chosen."""
+
+from collections.abc import Collection, Iterator, Mapping
+from datetime import date
+from typing import Any, NamedTuple
+
+from ...chinese.alphabet import fold
+from ...news.events.days import day_candidates
+from ...news.events.hosts import host_evidence, province_candidates
+from ...news.events.matching import Competition, Report
+from ...news.events.merging import Index, merging_order
+from ...news.events.prominence import subject_candidates
+from ...news.events.ranking import Features
+from ...news.events.sports import sport_candidates
+from ...news.events.story import Story
+from ...news.events.subject import Subject, find_subjects
+from .fitting import Choice
+
+
+class Labelled(NamedTuple):
+    label: dict[str, Any]  # A line of assets/sportsner_articles.jsonl
+    record: dict[str, Any]  # A line of articles.jsonl
+
+    @property
+    def group(self) -> str:
+        return str(self.label["competition"] or self.label["doc"])
+
+    def story(self) -> Story:
+        return Story(*(self.record[field] for field in ("title", "text", "ents", "published")))
+
+    def headline(self) -> Story:
+        """The title alone, as a file of headlines would give it."""
+        title = self.record["title"] or ""
+        ents = [ent for ent in self.record["ents"] if ent["end"] <= len(title)]
+        return Story(title, title, ents, self.record["published"])
+
+
+def choices(article: Labelled) -> Iterator[tuple[str, Choice]]:
+    """Each scorer's name with an example for it."""
+    label = article.label
+    for story in (article.story(), article.headline()):
+        yield "sport", _choice(sport_candidates(story), [label["sport"]], article)
+        subjects = find_subjects(story)
+        right = _named(subjects, label["names"])
+        # An article whose competition the tagger missed is no example of one that has none.
+        if right or not label["names"] or story.is_headline:
+            yield "competition", _choice(subject_candidates(story, subjects), right, article)
+        if right:
+            subject, others = right[0], [other for other in subjects if other not in right]
+            provinces = province_candidates(story, host_evidence(story, subject, others))
+            yield "host", _choice(provinces, [label["province"]], article)
+            day = label["date"] and date.fromisoformat(label["date"])
+            yield "day", _choice(day_candidates(story, subject, others), [day], article)
+
+
+def merging_choices(reports: list[Report], groups: list[str]) -> Iterator[Choice]:
+    """Each report chooses among the competitions so far, as they would be after no mistake."""
+    index = Index(reports)
+    competitions: dict[str, Competition] = {}
+    for number in merging_order(reports):
+        group, candidates = groups[number], index.candidates(reports[number])
+        own = competitions.get(group)
+        if own in candidates:
+            yield Choice(list(candidates.values()), [one is own for one in candidates], group)
+        competitions[group] = index.add(number, own)
+
+
+def _named(subjects: list[Subject], names: list[str]) -> list[Subject]:
+    """Those whose fullest name is labelled; failing that, any of their names, or most of one."""
+    labelled = list(map(fold, names))
+    tests = (
+        lambda written: written[0] in labelled,
+        lambda written: any(name in labelled for name in written),
+        lambda written: any(w in n and 2 * len(w) > len(n) for w in written for n in labelled),
+    )
+    spellings = {one: [fold(mention.written) for mention in one.mentions] for one in subjects}
+    return next(filter(None, ([s for s in subjects if test(spellings[s])] for test in tests)), [])
+
+
+def _choice(candidates: Mapping[Any, Features], right: Collection, article: Labelled) -> Choice:
+    """Where the label is not among the candidates, it is right to choose none."""
+    right = [option for option in right if option in candidates] or [None]
+    if not any(option in right for option in candidates):
+        return Choice([], [], article.group)
+    return Choice(list(candidates.values()), [o in right for o in candidates], article.group)

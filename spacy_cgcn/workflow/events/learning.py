@@ -1,0 +1,98 @@
+"""Fitting every scorer on labelled articles, and scoring the result."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ...news.events.event import event_record
+from ...news.events.matching import Report
+from ...news.events.merging import merge
+from ...news.events.ranking import Weights
+from ...news.events.sports import find_sport
+from .choices import Labelled, choices, merging_choices
+from .fitting import Choice, fit
+from .measures import Record, b_cubed
+
+# Both were chosen by cross-validation on the training split.
+PENALTIES = {"competition": 1.0, "host": 1.0, "day": 1.0, "sport": 1.0, "merging": 0.3}
+# Against "no event": the training articles are chosen to be hard, and half are about none.
+_RECALL_BIAS = 1.5
+_FOLDS = 5
+
+
+def learn(articles: Sequence[Labelled]) -> Weights:
+    weights = _fit_articles(_article_choices(articles))
+    records = [_record(article, weights) for article in articles]
+    return weights | {"merging": fit(_merging_choices(articles, records), PENALTIES["merging"])}
+
+
+def predict(articles: Sequence[Labelled], weights: Weights) -> list[Record]:
+    """Each article's `event`, `sport` and `event_id`."""
+    return _merged(articles, [_record(article, weights) for article in articles], weights)
+
+
+def cross_validate(articles: Sequence[Labelled]) -> list[Record]:
+    """As `predict`, each article by weights that have seen nothing of its competition.
+
+    Merging needs the whole set at once, so its few weights have seen every competition.
+    """
+    examples, folds = _article_choices(articles), []
+    for fold in range(_FOLDS):
+        kept = {k: [c for c in found if _fold(c.group) != fold] for k, found in examples.items()}
+        folds.append(_fit_articles(kept))
+    records = [_record(article, folds[_fold(article.group)]) for article in articles]
+    merging = fit(_merging_choices(articles, records), PENALTIES["merging"])
+    return _merged(articles, records, {"merging": merging})
+
+
+def merging_scores(labels: Sequence[Record], records: Sequence[Record]) -> tuple[float, float]:
+    """B-cubed precision and recall, over the articles that have a competition and get an event."""
+    pairs = (
+        (r["event_id"], label["competition"]) for label, r in zip(labels, records, strict=True)
+    )
+    return b_cubed(pair for pair in pairs if all(pair))
+
+
+def _fold(group: str) -> int:
+    return zlib.crc32(group.encode()) % _FOLDS
+
+
+def _article_choices(articles: Sequence[Labelled]) -> dict[str, list[Choice]]:
+    examples = defaultdict(list)
+    for article in articles:
+        for scorer, choice in choices(article):
+            examples[scorer].append(choice)
+    return examples
+
+
+def _fit_articles(examples: dict[str, list[Choice]]) -> dict[str, dict[str, float]]:
+    weights = {scorer: fit(found, PENALTIES[scorer]) for scorer, found in sorted(examples.items())}
+    competition = weights["competition"]
+    competition["none"] = round(competition.get("none", 0) - _RECALL_BIAS, 3)
+    return weights
+
+
+def _record(article: Labelled, weights: Weights) -> Record:
+    story = article.story()
+    return {"event": event_record(story, weights), "sport": find_sport(story, weights)}
+
+
+def _report(article: Labelled, record: Record) -> Report:
+    return Report(record["event"], article.record["published"], 0, record["sport"])
+
+
+def _merging_choices(articles: Sequence[Labelled], records: list[Record]) -> list[Choice]:
+    """From the records that name the labelled competition: the others would teach wrong joins."""
+    named = [
+        (article, record)
+        for article, record in zip(articles, records, strict=True)
+        if record["event"] and record["event"]["name"] in article.label["names"]
+    ]
+    return list(merging_choices([_report(*pair) for pair in named], [a.group for a, _ in named]))
+
+
+def _merged(articles: Sequence[Labelled], records: list[Record], weights: Weights) -> list[Record]:
+    numbers = [number for number, record in enumerate(records) if record["event"]]
+    groups = merge([_report(articles[n], records[n]) for n in numbers], weights)
+    ids = {numbers[n]: event_id for event_id, group in enumerate(groups, 1) for n in group}
+    return [record | {"event_id": ids.get(number)} for number, record in enumerate(records)]

@@ -1,0 +1,46 @@
+import math
+
+import pytest
+
+from spacy_cgcn.workflow.events.choices import Labelled
+from spacy_cgcn.workflow.events.fitting import Choice, fit
+from spacy_cgcn.workflow.events.learning import learn, merging_scores, predict
+from spacy_cgcn.workflow.events.measures import b_cubed, shares
+
+HOSTS = "南京=江苏 成都=四川 武汉=湖北 长沙=湖南 厦门=福建 青岛=山东 昆明=云南 合肥=安徽"
+
+
+def test_the_fit_of_one_cue_is_its_log_odds():
+    outcomes = [True] * 30 + [False] * 10
+    choices = [Choice([{"cue": 1}, {}], [won, not won], str(n)) for n, won in enumerate(outcomes)]
+    assert fit(choices, penalty=0)["cue"] == pytest.approx(math.log(3), abs=0.002)
+
+
+def test_a_cue_of_one_competition_is_not_learned():
+    choices = [Choice([{"cue": 1, f"own {n}": 1}, {}], [True, False], str(n)) for n in range(5)]
+    assert list(fit(choices, penalty=1)) == ["cue"]
+
+
+def test_b_cubed():
+    pairs = zip("aaab", "xxyy", strict=True)
+    assert b_cubed(pairs) == pytest.approx(((2 / 3 + 2 / 3 + 1 / 3 + 1) / 4, 3 / 4))
+
+
+def article(city, province, day):
+    name = f"{city}网球公开赛"
+    title = f"{name}开赛"
+    text = f"{title}\n{name}{day}日在{city}举行。组委会1日在西安介绍了情况，去年的世界杯也在那里。"
+    starts = [(0, name), (len(title) + 1, name), (text.index("世界杯"), "世界杯")]
+    ents = [{"start": at, "end": at + len(written), "label": "SCOM"} for at, written in starts]
+    label = {"doc": text, "competition": name, "names": [name], "sport": "tennis", "city": city}
+    label |= {"province": province, "date": f"2025-06-0{day}"}
+    return Labelled(label, {"title": title, "text": text, "ents": ents, "published": "2025-06-09"})
+
+
+def test_weights_learned_on_some_competitions_serve_others():
+    hosts = [pair.split("=") for pair in HOSTS.split()]
+    articles = [article(*host, day) for host in hosts for day in (7, 8)]
+    unseen = articles[-4:]
+    records, labels = predict(unseen, learn(articles[:-4])), [one.label for one in unseen]
+    assert set(shares(labels, records).values()) == {(4, 4)}
+    assert merging_scores(labels, records) == (1, 1)
