@@ -27,8 +27,8 @@ test-lowest:
 general: $(INSTALLED)
 	$(BIN)/python -m spacy project run distil . --vars.corpus general --vars.unlabelled public \
 		--vars.teacher_config configs/fast_teacher.cfg --vars.teacher_epochs 4 \
-		--vars.small_teacher_epochs 6 --vars.student_start small_teacher \
-		--vars.lesson_characters 1500000 --vars.epochs 6
+		--vars.teacher_weight 2 --vars.small_teacher_epochs 6 --vars.student_start small_teacher \
+		--vars.student_config configs/general.cfg --vars.lesson_characters 1500000 --vars.epochs 5
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -27,6 +27,8 @@ vars:
   student_start: "vectors"
   teacher_config: "configs/teacher.cfg"
   teacher_epochs: 0
+  # How many times the large teacher counts in the mean of the two
+  teacher_weight: 1
   small_teacher_epochs: 0
   # What the news screen learns from: public, or the path of your own examples
   classes: "public"
@@ -127,7 +129,7 @@ commands:
     script:
       - >-
         python -m spacy_cgcn.workflow teach ${vars.corpus} --gpu-id ${vars.gpu_id}
-        --lesson-characters ${vars.lesson_characters}
+        --lesson-characters ${vars.lesson_characters} --teacher-weight ${vars.teacher_weight}
     deps:
       - "training/${vars.corpus}.teacher/model-best"
       - "training/${vars.corpus}.small_teacher/model-best"

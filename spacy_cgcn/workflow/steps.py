@@ -82,7 +82,7 @@ def _teach(args: argparse.Namespace) -> None:
     use_gpu(args.gpu_id)
     names = (args.corpus + suffix for suffix in (_TEACHER, _SMALL_TEACHER))
     folders = [Path("training", name, "model-best") for name in names]
-    teach(folders, Path("corpus", args.corpus), args.lesson_characters)
+    teach(folders, Path("corpus", args.corpus), args.lesson_characters, args.teacher_weight)
 
 
 def _evaluate(args: argparse.Namespace) -> None:
@@ -142,6 +142,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--source", type=Path, default=Path("assets"))
     parser.add_argument("--unlabelled", type=Path, default=Path("assets/unlabelled"))
     parser.add_argument("--lesson-characters", type=int, default=0)
+    parser.add_argument("--teacher-weight", type=float, default=1.0)
     parser.add_argument("--student-start", choices=["vectors", "small_teacher"], default="vectors")
     parser.add_argument("--char-vectors", default="auto")
     parser.add_argument("--word-vectors", default="auto")

@@ -47,11 +47,18 @@ class _Teacher:
         return np.load(path)
 
 
-def teach(folders: Sequence[Path], corpus: Path, characters: int = 0) -> None:
+def teach(
+    folders: Sequence[Path], corpus: Path, characters: int = 0, first_weight: float = 1.0
+) -> None:
     """Write the mean of the scores of the pipelines in `folders`, for tags and transitions.
 
     Past `characters` of text, if that is not 0, it keeps what the last of them finds hardest.
+    The first counts `first_weight` times in the mean.
     """
+    if not 0 < first_weight <= 100:
+        raise InputError(f"teacher_weight is {first_weight}; give a number above 0, up to 100")
+    weights = np.array([first_weight] + [1] * (len(folders) - 1), np.float32)
+    weights /= weights.sum()
     if characters < 0 or 0 < characters < WINDOW:
         raise InputError(f"lesson_characters is {characters}; give {WINDOW} or more, or 0 for all")
     teachers = [_Teacher(_tagger_in(folder), corpus / _SCORES) for folder in folders]
@@ -67,11 +74,11 @@ def teach(folders: Sequence[Path], corpus: Path, characters: int = 0) -> None:
         raise InputError(f"{limit}; set lesson_characters below that", corpus / GATHERED)
     shards = list(selection.shards(pieces))
     means = [
-        np.mean([teacher.score(shard) for teacher in teachers], axis=0)
+        np.tensordot(weights, [teacher.score(shard) for teacher in teachers], 1).astype(np.float16)
         for shard in progress(shards, "Scoring", unit="shards")
     ]
     text, scores = "".join(shard.text for shard in shards), torch.from_numpy(np.concatenate(means))
-    SoftTargets(labels, text, scores, _mean_crf(teachers)).save(corpus / LESSONS)
+    SoftTargets(labels, text, scores, _mean_crf(teachers, weights)).save(corpus / LESSONS)
     current = {teacher.file_for(shard) for teacher in teachers for shard in shards}
     for outdated in set((corpus / _SCORES).glob(_SHARD_FILES)) - current:
         outdated.unlink()
@@ -92,10 +99,13 @@ def _tagger_in(folder: Path) -> TaggerShim:
     return tagger.shim
 
 
-def _mean_crf(teachers: Sequence[_Teacher]) -> EntityCRF:
+def _mean_crf(teachers: Sequence[_Teacher], weights: np.ndarray) -> EntityCRF:
     crf = EntityCRF(len(teachers[0].shim.inventory.labels))
     states = [teacher.shim.network.crf.state_dict() for teacher in teachers]
     crf.load_state_dict(
-        {name: torch.stack([state[name] for state in states]).mean(0) for name in states[0]}
+        {
+            name: sum(float(w) * state[name] for w, state in zip(weights, states, strict=True))
+            for name in states[0]
+        }
     )
     return crf

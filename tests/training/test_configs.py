@@ -19,6 +19,8 @@ PACE = ("training.dropout", "training.batcher.size", "training.optimizer")
 # Each config's parent, and all that may differ from it
 DIFFERENCES = {
     "student": ("default", ("training.optimizer",)),
+    "general": ("student", ("training.dropout", f"{MODEL}.bigrams.hide", f"{MODEL}.words.hide")),
+    "fast_teacher": ("teacher", (f"{MODEL}.characters.int8", f"{MODEL}.cnn", *PACE)),
     "experiments": (
         "default",
         (*VECTORS, *EXTRAS, f"{MODEL}.bigrams", f"{MODEL}.word_tags", f"{MODEL}.words"),
@@ -45,7 +47,6 @@ DIFFERENCES = {
         ),
     ),
 }
-DIFFERENCES["fast_teacher"] = ("teacher", (f"{MODEL}.characters.int8", f"{MODEL}.cnn", *PACE))
 NAMES = sorted(path.stem for path in CONFIGS.glob("*.cfg"))
 
 

@@ -32,9 +32,9 @@ def teachers(tmp_path_factory):
     return [folder / "first", folder / "second"]
 
 
-def taught(corpus, teachers, texts=TEXTS, characters=0):
+def taught(corpus, teachers, texts=TEXTS, characters=0, weight=1):
     (corpus / "gathered.txt").write_bytes("\n".join(texts).encode())
-    teaching.teach(teachers, corpus, characters)
+    teaching.teach(teachers, corpus, characters, weight)
     return SoftTargets.load(corpus / "lessons.safetensors")
 
 
@@ -53,6 +53,10 @@ def test_lessons_hold_the_mean_of_the_teachers_scores(tmp_path, teachers):
     torch.testing.assert_close(both.scores, (first.scores + second.scores) / 2)
     transitions = (first.crf.transitions + second.crf.transitions) / 2
     torch.testing.assert_close(both.crf.transitions, transitions)
+    leaning = taught(tmp_path, teachers, weight=3)
+    torch.testing.assert_close(
+        leaning.scores.float(), (3 * first.scores.float() + second.scores) / 4, atol=0.01, rtol=1e-3
+    )
 
 
 def test_a_sentence_is_folded_and_cut_into_windows(tmp_path, teachers):
@@ -153,7 +157,7 @@ def test_the_workflow_packages_a_student_that_needs_no_transformer(tmp_path):
     pytest.importorskip("transformers")
     shutil.copy(ROOT / "project.yml", tmp_path)
     shutil.copytree(ROOT / "configs", tmp_path / "configs")
-    config = spacy.util.load_config(tmp_path / "configs/teacher.cfg")
+    config = spacy.util.load_config(tmp_path / "configs/fast_teacher.cfg")
     tiny = toy_adversarial.write_transformer(tmp_path / "tiny")
     config["components"]["cgcn_ner"]["model"]["characters"].update(name=str(tiny), depth=1)
     config.to_disk(tmp_path / "configs/teacher.cfg", interpolate=False)
@@ -163,6 +167,7 @@ def test_the_workflow_packages_a_student_that_needs_no_transformer(tmp_path):
     unlabelled = "\n".join(example.text for example in examples[1::2])
     (tmp_path / "news.txt").write_text(unlabelled, encoding="utf-8")
     command = "-m spacy project run distil . --vars.corpus mine --vars.unlabelled news.txt"
+    command += " --vars.student_start small_teacher"
     done = subprocess.run([sys.executable, *command.split()], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert json.loads((tmp_path / "metrics/mine.json").read_bytes())["ents_f"] > 0.9

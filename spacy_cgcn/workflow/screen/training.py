@@ -15,6 +15,7 @@ from ...news.screen import THRESHOLD, Screen
 from ...training.driver import read_config, train_resumably
 from ...training.run import LAST, LOG
 from ...training.schedule import Budget, size_epoch, size_run
+from ..card import SPACY_VERSIONS
 from .examples import Item
 
 _BUDGET = Budget(epochs=6, fewest_steps=200, most_steps=20_000, evaluations=3)
@@ -55,7 +56,7 @@ def _save_small(trained: Path, output: Path, description: str = "") -> None:
     nlp = spacy.util.load_model_from_config(config)
     textcat = nlp.get_pipe("textcat").from_disk(trained / "textcat", exclude=["vocab"])  # type: ignore[attr-defined]
     text_shim(textcat.model).round_to_half()
-    nlp.meta.update(name="cgcn_screen", description=description)
+    nlp.meta.update(name="cgcn_screen", description=description, spacy_version=SPACY_VERSIONS)
     nlp.to_disk(output)
 
 
