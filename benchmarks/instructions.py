@@ -1,4 +1,4 @@
-"""Instructions a character in the kernel's NEON and AVX2 builds, counted under qemu-user.
+"""Instructions a character in the kernel's NEON build, counted under qemu-user.
 
 python benchmarks/instructions.py, with Debian's gcc-aarch64-linux-gnu and qemu-user. No timing
 follows from these counts.
@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from common import print_header, print_row, sports_docs
+from common import sports_docs
 
 import spacy_cgcn
 from spacy_cgcn.chinese.alphabet import fold
@@ -21,18 +21,15 @@ from spacy_cgcn.model.passages import Passages
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import emulation  # noqa: E402
 
-BUILDS = {
-    "neon": ("aarch64-linux-gnu-gcc", "arm.h", [], ["qemu-aarch64"]),
-    "avx2": ("gcc", "x86.h", ["-DLANES=8"], ["qemu-x86_64", "-cpu", "max"]),
-}
+COMPILER, EMULATOR = emulation.ARM_TOOLS
 SENTENCES = 16  # As many as the LSTM takes at a time
 LENGTH = 32
 
 
-def count(emulator: list[str], program: Path, arrays: list[np.ndarray]) -> int:
+def count(program: Path, arrays: list[np.ndarray]) -> int:
     """qemu logs each block's instructions as it translates it, and each run of a block."""
     log = program.with_suffix(".log")
-    command = [*emulator, "-d", "op,exec,nochain", "-D", log, program, "tag", str(len(arrays))]
+    command = [EMULATOR, "-d", "op,exec,nochain", "-D", log, program, "tag", str(len(arrays))]
     subprocess.run(command, input=emulation.dump(arrays), stdout=subprocess.DEVNULL, check=True)
     sizes, pending, total = {}, 0, 0
     with log.open() as lines:
@@ -53,12 +50,10 @@ def main() -> None:
     passages = Passages.join(texts[:SENTENCES], [np.full(LENGTH, UNRESTRICTED)] * SENTENCES)
     features = shim.inventory.encode(passages.text, shim.network.reads)
     arrays = compile_tagger(shim.network).arguments(features, passages)
-    print_header(["Build", "Instructions a character"])
     with TemporaryDirectory() as folder:
-        for name, (compiler, header, flags, emulator) in BUILDS.items():
-            program = Path(folder, name)
-            emulation.compile_harness(compiler, header, program, "-O3", "-static", *flags)
-            print_row([name, f"{count(emulator, program, arrays) / (SENTENCES * LENGTH):,.0f}"])
+        program = Path(folder, "neon")
+        emulation.compile_harness(COMPILER, "arm.h", program, "-O3", "-static")
+        print(f"{count(program, arrays) / (SENTENCES * LENGTH):,.0f} instructions a character")
 
 
 if __name__ == "__main__":

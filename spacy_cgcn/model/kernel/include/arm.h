@@ -17,7 +17,9 @@ typedef float32x4_t Floats;
 typedef float64x2_t Doubles;
 typedef uint32x4_t Words;
 typedef int16x4_t InputPair;
-typedef int16x4x2_t WeightPairs;
+typedef struct {
+    int16x4_t first, second;
+} WeightPairs;
 
 #define ALL vdupq_n_f32
 #define load vld1q_f32
@@ -33,7 +35,12 @@ typedef int16x4x2_t WeightPairs;
 KERNEL Floats multiply_add(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
 KERNEL Doubles multiply_add_doubles(Doubles a, Doubles b, Doubles c) { return vfmaq_f64(c, a, b); }
 KERNEL void store_int16(int16_t *to, Floats x) { vst1_s16(to, vqmovn_s32(vcvtnq_s32_f32(x))); }
-KERNEL WeightPairs load_pairs(const int16_t *from) { return vld2_s16(from); }
+
+/* With vld2, GCC copies every result to another register. */
+KERNEL WeightPairs load_pairs(const int16_t *from) {
+    const int32x4_t pairs = vreinterpretq_s32_s16(vld1q_s16(from));
+    return (WeightPairs){vmovn_s32(pairs), vshrn_n_s32(pairs, 16)};
+}
 
 KERNEL InputPair load_pair(const int16_t *from) {
     int32_t pair;
@@ -43,6 +50,6 @@ KERNEL InputPair load_pair(const int16_t *from) {
 
 /* Adds to each lane the two products of its pair of weights with the pair of inputs. */
 KERNEL Words add_products(Words sums, InputPair inputs, WeightPairs weights) {
-    int32x4_t half = vmlal_lane_s16(vreinterpretq_s32_u32(sums), weights.val[0], inputs, 0);
-    return vreinterpretq_u32_s32(vmlal_lane_s16(half, weights.val[1], inputs, 1));
+    int32x4_t half = vmlal_lane_s16(vreinterpretq_s32_u32(sums), weights.first, inputs, 0);
+    return vreinterpretq_u32_s32(vmlal_lane_s16(half, weights.second, inputs, 1));
 }
