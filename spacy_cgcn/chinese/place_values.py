@@ -39,7 +39,7 @@ def _place(before: str, name: str, after: str, label: str) -> Place | Unplaced |
         return None
     if first.strength > Strength.BARE_DISTRICT:
         return locate(name) if head == name or head not in ORDINARY_WORDS else None
-    place = resolve(name) if head == name else None
+    place = resolve(name) if head == name else Unplaced.UNRESOLVED
     return place if isinstance(place, Place) and _is_supported(place, before + after) else None
 
 

@@ -42,9 +42,11 @@ def day_candidates(
         # 当日, in a dispatch, is the day of its dateline.
         is_meant = re.search("当[日天晚]", story.read(story.lead))
         cues[today] += present(dateline=True, dateline_meant=is_meant)
-    candidates = {day: counted([*found, _age(day, today)]) for day, found in cues.items() if day}
+    candidates: dict[date | None, Features] = {
+        day: counted([*found, _age(day, today)]) for day, found in cues.items() if day
+    }
     if any("stated" in features for features in candidates.values()):
-        return {**candidates}
+        return candidates
     return {None: {"none": 1.0}, **candidates}
 
 

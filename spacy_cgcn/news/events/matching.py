@@ -73,7 +73,9 @@ class Competition:
 
     def excludes(self, report: Report) -> bool:
         """What no other evidence outweighs: unlike names, or another sport, host or edition."""
-        names = report.names
+        names, is_games = report.names, _GAMES.search(self._names[0].spelled)
+        if not (self._may_be_same_edition(report) or (is_games and self._shares_place(report))):
+            return True
         if any(ours.contradicts(names[0]) for ours in self._full_names):
             return True
         if any(ours.differs_in_scope(theirs) for ours in self._full_names for theirs in names):
@@ -84,10 +86,7 @@ class Competition:
             return True
         province = report.event["province"]
         is_elsewhere = province and self._provinces and province not in self._provinces
-        if is_elsewhere and not (self._travels(report) or self._shares_place(report)):
-            return True
-        is_games = _GAMES.search(self._names[0].spelled)
-        return not ((is_games and self._shares_place(report)) or self._may_be_same_edition(report))
+        return bool(is_elsewhere and not (self._travels(report) or self._shares_place(report)))
 
     def features(self, report: Report) -> Features:
         pairs = [(ours, theirs) for ours in self._names for theirs in report.names]
