@@ -22,7 +22,7 @@ _MOST_ROWS = 400
 # The figures of each section, in order, and its tables. The other tables stand together.
 _SECTIONS = {
     "maps": ("map raw_map hot_spots", ""),
-    "ranks": ("rates strength rank_size pyramid groups", "rates"),
+    "ranks": ("rates strength rank_size pyramid groups", ""),
     "zones": ("zones theil", "zones"),
     "time": ("period_maps centre_path centre_track season trend level_curves", "season"),
     "factors": ("factors factor_scatter interactions", "factors interactions"),

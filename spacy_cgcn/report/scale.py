@@ -1,15 +1,15 @@
 """The range of volumes in each diffusion level, as legends and headings write it."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
-from ..spatial import Study
+from ..spatial import Pattern
 from .wording import amount
 
 
-def level_ranges(study: Study) -> list[str]:
+def level_ranges(whole: Pattern, periods: Iterable[Pattern] = ()) -> list[str]:
     """Both bounds of each level: 6–13 for counts, and otherwise 5.2–13.7, above the lower bound."""
-    bounds = study.overall.levels.bounds
-    patterns = [study.overall, *study.periods.values()]
+    bounds, patterns = whole.levels.bounds, [whole, *periods]
     volumes = [r.volume for pattern in patterns for r in pattern.regions.values() if r.volume]
     if not bounds:
         return []

@@ -24,6 +24,13 @@ def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
+@pytest.fixture(scope="module", autouse=True)
+def small_pngs():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(drawing, "_DOTS_PER_INCH", 60)
+        yield
+
+
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
@@ -78,6 +85,19 @@ def test_figures_use_a_packaged_font_that_has_chinese_and_leave_no_settings_behi
     assert "pylopdf_fonts_zh_cn" in str(path)
     assert all(FT2Font(path).get_char_index(ord(character)) for character in "广东儋濮齊")
     assert dict(matplotlib.rcParams) == before
+
+
+def test_rates_factors_and_flows_each_get_a_sentence_a_figure_and_a_table(tmp_path):
+    flags = ["--per", SAMPLES / "population.csv", "--factors", SAMPLES / "factors.csv"]
+    flags += ["--origin", "举办地", "--language", "en"]
+    assert spatial(SAMPLES / "runners.csv", tmp_path, *map(str, flags)) == 0
+    page = (tmp_path / "report.html").read_text("utf-8")
+    figures = "rates raw_map zones theil centre_path factors interactions flow_map decay"
+    tables = "rates zones inequality factors interactions flows flow_summary"
+    wanted = [f'id="figure-{name}"' for name in figures.split()]
+    wanted += [f'id="table-{name}"' for name in tables.split()]
+    wanted += ["highest rate", "not cause", "falls with distance", "within the zones"]
+    assert [text for text in wanted if text not in page] == []
 
 
 def test_city_level_in_english(small_table, tmp_path, capsys):

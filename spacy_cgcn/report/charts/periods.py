@@ -75,10 +75,11 @@ def _track(periods: Mapping[str, Pattern], words: Wording) -> Picture | None:
     for start, end in zip(points, points[1:], strict=False):
         axes.annotate("", tuple(end), tuple(start), arrowprops=arrow)
     labels = list(map(words.period, periods))
-    for k in spaced(points, km.max() / 7):
-        axes.annotate(
-            labels[k], points[k], (6, 4), textcoords="offset points", size=8, bbox=BACKING
-        )
+    sides = np.where(points[:, 0] < points[:, 0].mean(), -1, 1)  # Away from the rest of the path.
+    gap = km.max() / 8
+    for k in spaced(points + np.outer(sides, (gap, 0)), gap):
+        text = axes.annotate(labels[k], points[k], (6 * sides[k], 0), textcoords="offset points")
+        text.set(size=8, bbox=BACKING, ha="left" if sides[k] > 0 else "right", va="center")
     axes.set(xlabel=words("figure.east"), ylabel=words("figure.north"))
     axes.set_aspect("equal", adjustable="datalim")
     axes.margins(0.18)

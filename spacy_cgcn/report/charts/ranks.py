@@ -20,7 +20,7 @@ def rank_charts(study: Study, words: Wording, volume_name: str) -> list[Picture 
         _rates(whole, words, volume_name) if study.raw else None,
         _strength(study.raw or whole, words),
         _rank_size(whole, words, volume_name),
-        _pyramid(whole, level_ranges(study), words),
+        _pyramid(whole, words),
         _groups(study.groups, words),
     ]
 
@@ -70,11 +70,12 @@ def _rank_size(pattern: Pattern, words: Wording, volume_name: str) -> Picture | 
     return finish(axes, "rank_size", words)
 
 
-def _pyramid(pattern: Pattern, ranges: list[str], words: Wording) -> Picture:
+def _pyramid(pattern: Pattern, words: Wording) -> Picture:
     counts, places = np.array(pattern.levels.counts), range(len(pattern.levels.counts))
     axes = new_axes()
     drawn = axes.barh(places, counts, 0.9, -counts / 2, color=level_colours(len(counts)))
     axes.bar_label(drawn, [amount(count) for count in counts], padding=5)
+    ranges = level_ranges(pattern)
     labels = [f"{words('figure.level', level=k + 1)} ({ranges[k]})" for k in places]
     axes.set_yticks(places, labels, color=INK)
     axes.set(xticks=[], xlim=(-0.55 * counts.max(), 0.65 * counts.max()))

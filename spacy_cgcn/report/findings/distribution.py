@@ -25,24 +25,22 @@ def nothing_to_compare(whole: Pattern, words: Wording) -> str:
 
 def ranking(study: Study, words: Wording) -> list[Finding]:
     whole, positive = study.overall, study.overall.rank_size.n
-    first = _rates(whole, study.raw, words) if study.raw else _leaders(whole, words)
+    first = [_top_rates(whole, words)] if study.raw else _leaders(whole, words)
+    raw = words("finding.raw_leader", names=words.regions(leaders(study.raw))) if study.raw else ""
     few = words("finding.few", n=positive) if positive < _ENOUGH_REGIONS else ""
     gini, levels = _evenness(whole, words)
     return [
-        Finding("ranks", [*first, gini, few], _primacy(whole, words)),
-        Finding("ranks", details=[*_slope(whole, words), levels]),
+        Finding("ranks", [*first, gini, few, raw]),
+        Finding("ranks", details=[*_primacy(whole, words), *_slope(whole, words), levels]),
         Finding("ranks", details=_groups(study.groups, words)),
     ]
 
 
-def _rates(rates: Pattern, raw: Pattern, words: Wording) -> list[str]:
+def _top_rates(rates: Pattern, words: Wording) -> str:
     first, *following = [name for name, r in list(rates.regions.items())[:3] if r.volume]
     rate = amount(rates.regions[first].volume)
     names = {"first": words.region(first), "next": words.regions(following)}
-    return [
-        words("finding.top_rate", rate=rate, overall=amount(overall_rate(rates)), **names),
-        words("finding.raw_leader", names=words.regions(leaders(raw))),
-    ]
+    return words("finding.top_rate", rate=rate, overall=amount(overall_rate(rates)), **names)
 
 
 def _leaders(pattern: Pattern, words: Wording) -> list[str]:

@@ -27,7 +27,8 @@ def zones(study: Study, words: Wording) -> list[Finding]:
     between = min((theil.between or 0) / theil.total, 1)
     key = "finding.theil_between" if between > 0.5 else "finding.theil_within"
     split = words(key, share=f"{max(between, 1 - between):.0%}")
-    return [Finding("zones", [largest, split], [spread])]
+    fifth = words("finding.fifth_zone") if "other" in whole.zones else ""
+    return [Finding("zones", [largest, split], [spread, fifth])]
 
 
 def factors(study: Study, words: Wording) -> list[Finding]:

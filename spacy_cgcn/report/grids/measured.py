@@ -71,7 +71,7 @@ def measure_grids(study: Study, spans: Mapping[str, Pattern], words: Wording) ->
     everything = _measures("all_by_group_and_period", ["group", "period"], grouped, words)
     return [
         *(_measures(name, ["period"], by_span, words) for name in ("concentration", "rank_size")),
-        _levels("levels", ["period"], by_span, level_ranges(study), words),
+        _levels("levels", ["period"], by_span, level_ranges(study.overall, spans.values()), words),
         *(_measures(name, ["period"], by_span, words) for name in ("geography", "inequality")),
         _measures("groups", ["group"], groups, words),
         _measures("groups_by_period", ["group", "period"], crossed, words),

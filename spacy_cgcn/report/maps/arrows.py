@@ -13,10 +13,11 @@ from ..findings.explanations import route
 from ..wording import Wording, amount
 from .basemap import Label, Line, project
 
-_MOST_FLOWS = 25
-_THINNEST_KM, _THICKEST_KM = 7, 46
+_MOST_FLOWS = 20
+_THINNEST_KM, _THICKEST_KM = 13, 56
 _CLEARANCE_KM = 60  # Between an arrow and the name of its region.
 _LABEL_GAP_KM = 220
+_CHARACTER_KM = 82  # A digit of a caption. A Chinese character is two, as in GB18030's bytes.
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Stroke:
     tip: str
     colour: str = ORANGE
     opacity: float = 1.0
+    regions: tuple[str, ...] = ()
 
 
 def centre_path(periods: Mapping[str, Pattern], words: Wording) -> tuple[list[Stroke], list[Label]]:
@@ -38,12 +40,16 @@ def centre_path(periods: Mapping[str, Pattern], words: Wording) -> tuple[list[St
     legs = [np.linspace(start, end, 9) for start, end in pairwise(points)]
     heads = [_head(leg[:6], 70) for leg in legs if np.linalg.norm(leg[-1] - leg[0]) > 200]
     dots = [
-        Stroke([np.array([point, point + 0.01])], 60 if len(points) < 8 else 36, label)
+        Stroke([np.array([point, point + 0.01])], 76 if len(points) < 8 else 44, label)
         for label, point in zip(labels, points, strict=True)
     ]
+    # A caption stands on the side away from the rest of the path.
+    is_west = points[:, 0] < points[:, 0].mean()
+    widths = np.array([_CHARACTER_KM * len(label.encode("gb18030")) for label in labels])
+    starts = points + np.outer(np.where(is_west, -widths - 70, 70), (1, 0))
     captions = [
-        Label(labels[k], int(points[k, 0]) + 60, int(points[k, 1]), None)
-        for k in spaced(points, _LABEL_GAP_KM)
+        Label(labels[k], int(starts[k, 0]), int(starts[k, 1]), None)
+        for k in spaced(starts, _LABEL_GAP_KM)
     ]
     return [Stroke([points, *heads], 16, ""), *dots], captions
 
@@ -56,7 +62,8 @@ def flow_arrows(pattern: Pattern, level: str, words: Wording) -> list[Stroke]:
         arc = _arc(*project([points[flow.origin], points[flow.destination]]))
         width = max(_THICKEST_KM * flow.volume / flows[0].volume, _THINNEST_KM)
         tip = f"{route(flow.origin, flow.destination, words)} {amount(flow.volume)}"
-        strokes.append(Stroke([arc, _head(arc, 45 + width)], width, tip, opacity=0.7))
+        lines, ends = [arc, _head(arc, 60 + width)], (flow.origin, flow.destination)
+        strokes.append(Stroke(lines, width, tip, opacity=0.8, regions=ends))
     return strokes
 
 

@@ -1,5 +1,6 @@
 """What each map shows. The page and the saved figures both draw from this."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from matplotlib.colors import to_rgb
@@ -37,6 +38,12 @@ class Panel:
     centre: Line | None = None
     strokes: list[Stroke] = field(default_factory=list)
     captions: list[Label] = field(default_factory=list)
+    named: Collection[str] | None = None
+
+    def labels(self, basemap: Basemap) -> list[Label]:
+        """Those of the `named` regions, by default all. A small panel, with a title, has none."""
+        shown = [] if self.title else basemap.labels
+        return [label for label in shown if self.named is None or label.name in self.named]
 
     def label_colours(self, label: Label) -> tuple[str, str]:
         """Of the text, and of the halo that keeps it legible where it crosses a border."""
@@ -72,34 +79,36 @@ def study_maps(
         keys, small_print = _needed(legend, panels, basemap), _small_print(panels, basemap, words)
         return Map(name, words(f"figure.{name}"), note, panels, title, keys, small_print)
 
-    def levels(name: str, note: str, patterns: dict[str, Pattern], of: Study, title: str) -> Map:
-        colours = [_WHITE, *level_colours(len(of.overall.levels.bounds))]
-        scale = dict(zip([words("map.zero"), *level_ranges(of)], colours, strict=True))
+    def levels(
+        name: str, note: str, patterns: dict[str, Pattern], pooled: Pattern, title: str
+    ) -> Map:
+        colours = [_WHITE, *level_colours(len(pooled.levels.bounds))]
+        ranges = [words("map.zero"), *level_ranges(pooled, patterns.values())]
         panels = [_levels(words.period(k), p, colours, words) for k, p in patterns.items()]
-        return make(name, note, panels, scale | lacking, title)
+        return make(name, note, panels, dict(zip(ranges, colours, strict=True)) | lacking, title)
 
     lacking = {words("map.no_data"): NO_DATA}
-    maps = [levels("map", volume_name, {"": whole}, study, volume_name)]
+    maps = [levels("map", volume_name, {"": whole}, whole, volume_name)]
     if study.raw:
-        raw = replace(study, overall=study.raw, raw=None, periods={})
-        maps.append(levels("raw_map", raw_name, {"": study.raw}, raw, raw_name))
+        maps.append(levels("raw_map", raw_name, {"": study.raw}, study.raw, raw_name))
     if whole.moran.i is not None or whole.ellipse.major_km is not None:
         clusters = {words(f"map.{kind}"): colour for kind, colour in _CLUSTERS.items()}
         note = words("figure.hot_spots_note")
         maps.append(make("hot_spots", note, [_hot_spots(whole, words)], clusters))
     if len(study.periods) > 1:
         note = words("figure.period_maps_note")
-        maps.append(levels("period_maps", note, study.periods, study, volume_name))
+        maps.append(levels("period_maps", note, study.periods, whole, volume_name))
     plain = Panel(
         "", dict.fromkeys(whole.regions, _LAND), {n: words.region(n) for n in whole.regions}
     )
     path, captions = centre_path(solid_periods(study.periods), words)
     if path:
-        panel = replace(plain, strokes=path, captions=captions)
+        panel = replace(plain, strokes=path, captions=captions, named=())
         maps.append(make("centre_path", words("figure.centre_path_note"), [panel], lacking))
     if arrows := flow_arrows(whole, study.settings.level, words):
         note = words("figure.flow_map_note", n=len(arrows))
-        maps.append(make("flow_map", note, [replace(plain, strokes=arrows)], lacking))
+        panel = replace(plain, strokes=arrows, named={end for a in arrows for end in a.regions})
+        maps.append(make("flow_map", note, [panel], lacking))
     return maps
 
 

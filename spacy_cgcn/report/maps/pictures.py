@@ -66,8 +66,7 @@ def _draw(axes: Axes, panel: Panel, basemap: Basemap, paths: list[Path], words: 
         axes.text(
             WIDTH * 0.44, 500, panel.title.replace(" – ", "\n– "), ha="center", size=8, va="center"
         )
-    elif not panel.captions:
-        _label(axes, panel, basemap, words)
+    _label(axes, panel, basemap, words)
     for stroke in panel.strokes:
         widths = stroke.width * _POINTS_PER_KM
         style = edge | {"edgecolors": stroke.colour, "alpha": stroke.opacity}
@@ -82,7 +81,7 @@ def _draw(axes: Axes, panel: Panel, basemap: Basemap, paths: list[Path], words: 
 
 def _label(axes: Axes, panel: Panel, basemap: Basemap, words: Wording) -> None:
     size = 7 if words.language == "zh" else 5.5
-    for label in basemap.labels:
+    for label in panel.labels(basemap):
         colour, halo = panel.label_colours(label)
         text = axes.text(label.x, label.y, words.region(label.name), ha="center", va="center")
         text.set(size=size, color=colour, path_effects=[withStroke(linewidth=1.4, foreground=halo)])
