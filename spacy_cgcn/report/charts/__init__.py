@@ -4,9 +4,9 @@ from ...spatial import Study
 from ..drawing import Picture
 from ..wording import Wording
 from .associations import factor_charts, flow_charts
-from .inequality import zone_charts
-from .periods import period_charts
+from .over_time import period_charts
 from .ranks import rank_charts
+from .zones import zone_charts
 
 
 def study_charts(study: Study, words: Wording, volume_name: str) -> list[Picture]:

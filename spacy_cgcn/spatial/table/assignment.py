@@ -7,7 +7,7 @@ from ...chinese.places.resolver import Place, resolve
 from ...errors import InputError
 from ...io.tables import Table
 from ..records import Column
-from . import headings, locating, roles, values
+from . import headings, locating, quantities, roles
 from .layout import Layout, Opened
 from .sheet import Sheet, load
 
@@ -63,7 +63,7 @@ def assign_columns(opened: Opened, layout: Layout, level: str) -> Columns:
     # A column that the rows are filtered by tells them apart, whatever it holds.
     numeric = [column for column in numeric if column not in [given[n] for n in layout.where]]
     codes = [column for column in numeric if roles.holds_codes(column)]
-    numbers, summaries = values.without_summaries([c for c in numeric if c not in codes])
+    numbers, summaries = quantities.without_summaries([c for c in numeric if c not in codes])
     remarks = [c for c in spare if c not in numeric and headings.says(headings.REMARK, c.name)]
     labels = [column for column in spare if column not in numeric + remarks]
     names = [column for column in labels if column not in finer and _holds_names(column)]

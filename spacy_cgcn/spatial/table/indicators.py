@@ -15,7 +15,7 @@ from ..settings import Settings
 from . import totals
 from .assignment import Columns, assign_columns
 from .layout import Layout, naming, open_table
-from .values import read_values
+from .quantities import read_values
 
 MAX_FACTORS = 30
 
@@ -41,7 +41,8 @@ class Indicator:
 
     def at(self, year: int | None) -> dict[str, float]:
         """A region that lacks that year has its nearest."""
-        chosen, values = self.year_for(year) or 0, {}
+        chosen = self.year_for(year) or 0
+        values: dict[str, float] = {}
         for own in sorted(self.years, key=lambda y: -abs((y or 0) - chosen)):
             values |= self.years[own]
         return values

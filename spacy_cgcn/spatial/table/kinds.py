@@ -8,7 +8,7 @@ import numpy as np
 from ...errors import InputError
 from ...io.names import fold
 from ..records import Column, Mask, combined
-from . import headings, repeats, roles, totals, values
+from . import headings, quantities, repeats, roles, totals
 from .assignment import Columns
 from .layout import Layout
 
@@ -38,8 +38,8 @@ def classify(columns: Columns, layout: Layout, rows: Mask, notes: Sequence[int])
     firsts = repeats.first_occurrences(combined(key), rows)
     repeated = int((firsts != np.arange(len(rows))).sum())
     are_posts = _are_posts(columns, rows)
-    is_sparse = values.coverage(columns.places, columns.times, rows) <= 0.5
-    is_diary = is_sparse and values.is_daily(columns.times)
+    is_sparse = quantities.coverage(columns.places, columns.times, rows) <= 0.5
+    is_diary = is_sparse and quantities.is_daily(columns.times)
     is_list = are_posts or bool(columns.names) or _has_free_text(columns)
 
     chosen = columns.asked
@@ -50,8 +50,8 @@ def classify(columns: Columns, layout: Layout, rows: Mask, notes: Sequence[int])
             if reactions and (are_posts or is_diary or (repeated and columns.times)):
                 return Kind(True, [])
             if is_list:
-                raise values.ask_about_events(columns.numbers)
-        chosen = values.evident_values(columns.numbers, columns.summaries)
+                raise quantities.ask_about_events(columns.numbers)
+        chosen = quantities.evident_values(columns.numbers, columns.summaries)
     _check_choice(chosen, layout)
     if not is_list and not layout.aggregate:
         lines, breaks = columns.sheet.lines, [*notes, *_heading_lines(columns, chosen[0], rows)]

@@ -9,7 +9,7 @@ from ...errors import InputError
 from ..measures.concentration import Volumes
 from ..records import Column, Mask, Records, combined
 from ..regions import Apart, assign
-from . import headings, kinds, repeats, totals, values
+from . import headings, kinds, quantities, repeats, totals
 from .assignment import assign_columns
 from .filters import device_rows, refuse_mixed_devices, unwanted_rows
 from .layout import Layout, open_table
@@ -35,14 +35,14 @@ class Reader:
         labels = [*filter(None, [columns.times, columns.groups]), *columns.labels]
         self._set_apart(Apart.TOTAL, totals.labelled_totals(columns.places, labels * kind.events))
         numbers = {
-            column.name: values.read_values(column, self._rows, self._lines, self._path)
+            column.name: quantities.read_values(column, self._rows, self._lines, self._path)
             for column in kind.values
         }
-        daily = not kind.events and values.is_daily(columns.times) and self._is_series()
+        daily = not kind.events and quantities.is_daily(columns.times) and self._is_series()
         mean = layout.aggregate == "mean" or (
-            not layout.aggregate and values.is_level(kind.values, daily_panel=daily)
+            not layout.aggregate and quantities.is_level(kind.values, daily_panel=daily)
         )
-        blanks_are_zero = values.is_baidu(numbers, self._path.name, daily_panel=daily)
+        blanks_are_zero = quantities.is_baidu(numbers, self._path.name, daily_panel=daily)
         if mean and not layout.aggregate:
             refuse_mixed_devices(columns.labels, self._rows)
         if not kind.events:
@@ -57,7 +57,7 @@ class Reader:
             values=numbers,
             times=columns.times,
             groups=columns.groups,
-            ends=columns.origins and (columns.origins, columns.places),
+            ends=(columns.origins, columns.places) if columns.origins else None,
             apart=self._apart,
             within=self._within(),
             other_columns=self._other_columns(kind.values),
@@ -69,7 +69,7 @@ class Reader:
         )
 
     def _is_series(self) -> bool:
-        return values.coverage(self._columns.places, self._columns.times, self._rows) > 0.5
+        return quantities.coverage(self._columns.places, self._columns.times, self._rows) > 0.5
 
     def _set_apart(self, kind: Apart, masks: dict[str, Mask]) -> None:
         self._apart[kind] = self._apart.get(kind, {}) | masks
@@ -99,7 +99,7 @@ class Reader:
         self, numbers: dict[str, Volumes], *, mean: bool, blanks_are_zero: bool
     ) -> None:
         columns, is_settled = self._columns, bool(self._layout.aggregate)
-        filled = ~np.isnan(list(numbers.values())).all(axis=0) | blanks_are_zero
+        filled = np.asarray(~np.isnan(list(numbers.values())).all(axis=0) | blanks_are_zero)
         amounts = None if mean else np.nansum(list(numbers.values()), axis=0)
 
         def figures() -> totals.Figures:
@@ -117,7 +117,7 @@ class Reader:
             return
         if mean:
             self._refuse_several_places(self._rows & filled)
-        elif values.coverage(self._regions, columns.times, self._rows & filled) < 1:
+        elif quantities.coverage(self._regions, columns.times, self._rows & filled) < 1:
             _refuse_unknown_kind(list(numbers))
 
     def _refuse_several_places(self, rows: Mask) -> None:
@@ -125,7 +125,7 @@ class Reader:
         columns = self._columns
         for places in (columns.places, *columns.finer):
             cells = combined([self._regions, columns.times])[rows]
-            pairs = np.unique(np.stack([cells, places.codes[rows]]), axis=1, return_index=True)[1]
+            pairs = np.unique(cells * len(places.labels) + places.codes[rows], return_index=True)[1]
             if (twice := np.flatnonzero(np.diff(cells[pairs]) == 0)).size:
                 region = self._regions.labels[self._regions.codes[rows][pairs[twice[0]]]]
                 problem = f"{region} has an index or a rate for several places within, not its own"

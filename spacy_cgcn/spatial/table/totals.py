@@ -163,9 +163,8 @@ def inner_rows(figures: Figures, others: Sequence[Column | None]) -> dict[str, M
         inner = rows & (own != around) & np.isin(keys + around, (keys + own)[wholes])
         if inner.any():
             _refuse_excess(figures, keys + around, wholes, inner)
-            found |= {
-                places.labels[k]: inner & (places.codes == k) for k in set(places.codes[inner])
-            }
+            names = [places.labels[k] for k in np.unique(places.codes[inner])]
+            found[", ".join(names[:3]) + "…" * (len(names) > 3)] = inner
             rows &= ~inner
     return found
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...chinese.dates import read_date
 from ...chinese.places.resolver import Unplaced, resolve
 from ...errors import InputError
+from ...io.names import fold
 from ...io.tables import Table
 from ...io.tables.header import Row
 from . import headings
@@ -14,6 +15,7 @@ from . import headings
 # For each spread column's position: the date or place in its heading, and the rest of it.
 Spread = Mapping[int, tuple[str, str]]
 
+_TIME_NAMES = set(headings.TIME_NAMES)
 _INDICATOR = re.compile(r"(?:指标|indicator)\s*[:：]\s*(.+)", re.IGNORECASE)
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?![\d-])(?:年度?)?")
 
@@ -36,6 +38,9 @@ def lengthened(table: Table, totals: list[str], unnamed: str = "value") -> Table
         return _unpivot(table, "region", places, totals, unnamed)
     dates = _split_all(table, _split_date)
     is_spread = len({date for date, _ in dates.values()}) > 1
+    # Beside a column of dates, 2022世界杯 and 2023世界杯 are keywords.
+    if all(rest for _, rest in dates.values()) and set(map(fold, table.columns)) & _TIME_NAMES:
+        return None
     return _unpivot(table, "time", dates, totals, unnamed) if is_spread else None
 
 
