@@ -22,7 +22,7 @@ _CHARACTER_KM = 82  # A digit of a caption. A Chinese character is two, as in GB
 
 @dataclass(frozen=True)
 class Stroke:
-    """`width` is in the map's kilometres. A line of no length is a dot."""
+    """`width` is in the map's kilometres. A very short line is a dot."""
 
     lines: list[Line]
     width: float
@@ -40,7 +40,7 @@ def centre_path(periods: Mapping[str, Pattern], words: Wording) -> tuple[list[St
     legs = [np.linspace(start, end, 9) for start, end in pairwise(points)]
     heads = [_head(leg[:6], 70) for leg in legs if np.linalg.norm(leg[-1] - leg[0]) > 200]
     dots = [
-        Stroke([np.array([point, point + 0.01])], 76 if len(points) < 8 else 44, label)
+        Stroke([np.array([point, point + 2])], 76 if len(points) < 8 else 44, label)
         for label, point in zip(labels, points, strict=True)
     ]
     # A caption stands on the side away from the rest of the path.
