@@ -16,7 +16,7 @@ from ..workers import load_once
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc, Span
+    from spacy.tokens import Span
 
 # Strings that a pipeline may keep for good: the common ones, which are costly to make again.
 MAX_NEW_STRINGS = 50_000
@@ -46,20 +46,19 @@ class Job:
 class _Tagger:
     def __init__(self, model: str | None, gpu_id: int) -> None:
         from ..pipeline.loading import load_pipeline, use_gpu
+        from .without_docs import lone_tagger
 
         use_gpu(gpu_id)
         self._name = model
         self._nlp = nlp = load_pipeline(resolve(model))
-        self._ours = _our_pipes(nlp)
+        self._ours, self._lone = _our_pipes(nlp), lone_tagger(nlp)
         self._spans_key = _only_spans_key(nlp, self._ours)
         self._string_budget = len(nlp.vocab.strings) + MAX_NEW_STRINGS
 
     def tag(self, batch: list[Text], threshold: float | None) -> bytes:
         self._check_lengths(batch)
         with self._thresholded(threshold), self._bounded_memory():
-            storable = [_SURROGATE.sub("\ufffd", text.text) for text in batch]
-            docs = self._nlp.pipe(storable, batch_size=max(1, len(batch)))
-            lines = "".join(self._line(*pair) for pair in zip(batch, docs, strict=True))
+            lines = "".join(map(self._line, batch, self._entities(batch)))
         lines = _LINE_BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", lines)
         return lines.encode(errors="backslashreplace")  # For a surrogate, that is JSON's escape.
 
@@ -88,9 +87,20 @@ class _Tagger:
             for pipe, own in saved:
                 pipe.threshold = own
 
-    def _line(self, text: Text, doc: Doc) -> str:
-        spans = doc.ents if self._spans_key is None else doc.spans[self._spans_key]
-        record = {"text": text.text, "ents": [self._entity(text, span) for span in spans]}
+    def _entities(self, batch: list[Text]) -> Iterator[list[dict[str, Any]]]:
+        from .without_docs import entity_records
+
+        if self._lone:
+            yield from entity_records(self._lone, [text.text for text in batch])
+            return
+        storable = [_SURROGATE.sub("\ufffd", text.text) for text in batch]
+        docs = self._nlp.pipe(storable, batch_size=max(1, len(batch)))
+        for text, doc in zip(batch, docs, strict=True):
+            spans = doc.ents if self._spans_key is None else doc.spans[self._spans_key]
+            yield [self._entity(text, span) for span in spans]
+
+    def _line(self, text: Text, entities: list[dict[str, Any]]) -> str:
+        record = {"text": text.text, "ents": entities}
         origin: dict[str, Any] = {"source": text.source, "meta": text.kept}
         record |= {name: value for name, value in origin.items() if value}
         return json.dumps(record, ensure_ascii=False) + "\n"
