@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
     from ..spatial import analyse_table
 
     options = report_options(args)
-    check_report_folder(args.output, [args.table, *report_inputs(args)])
+    check_report_folder(args.output, [args.table, *report_inputs(args)], maps=options["maps"])
     study = analyse_table(args.table, layout=_layout(args), settings=options.pop("settings"))
     page = write_report(study, args.output, **options)
     for name, text in (_summary(study) | {"report": page}).items():

@@ -27,9 +27,13 @@ from .wording import Wording
 # Checked before the work. Rarer figures and tables are checked once it is known that they are made.
 REPORT = (
     *("report.html", "spatial.json", "figures/", "tables/"),
-    *(f"figures/{name}.{kind}" for name in ("map", "rank_size") for kind in ("svg", "png")),
+    *("figures/rank_size.svg", "figures/rank_size.png"),
     *(f"tables/{name}.csv" for name in ("concentration", "rank_size", "levels", "regions")),
 )
+
+
+def _expected(maps: bool) -> tuple[str, ...]:
+    return (*REPORT, "figures/map.svg", "figures/map.png") if maps else REPORT
 
 
 def report_files(folder: Path) -> Iterator[Path]:
@@ -45,9 +49,9 @@ def report_files(folder: Path) -> Iterator[Path]:
             yield from (folder / "figures", folder / "tables")
 
 
-def check_report_folder(folder: Path, inputs: Inputs) -> None:
+def check_report_folder(folder: Path, inputs: Inputs, *, maps: bool = True) -> None:
     """Refuse before the analysis what `write_report` would after it, and guard `inputs`."""
-    check_folder(folder, report_files, REPORT, inputs)
+    check_folder(folder, report_files, _expected(maps), inputs)
 
 
 def write_report(
@@ -76,7 +80,7 @@ def write(
     coverage: Coverage | None = None,
 ) -> Path:
     inputs = [boundaries, study.settings.per, *study.settings.factors]
-    with staged_folder(folder, report_files, REPORT, inputs) as draft, house_style():
+    with staged_folder(folder, report_files, _expected(maps), inputs) as draft, house_style():
         _save(_compose(study, words, maps, boundaries, coverage), draft)
     return folder / "report.html"
 
