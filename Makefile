@@ -1,26 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+KERNEL := $(wildcard spacy_cgcn/model/kernel/*.c spacy_cgcn/model/kernel/include/*.h)
 CORE_TESTS := tests/io tests/corpus tests/model tests/pipeline tests/training tests/extraction
 
 .PHONY: demo test test-lowest lint general
 
 demo: $(INSTALLED)
+	$(BIN)/cgcn extract assets/samples/texts/general.txt --model general --html demo/general.html
 	$(BIN)/cgcn extract assets/samples/news/*.txt -o demo/entities.jsonl --html demo/entities.html
 	$(BIN)/cgcn news assets/samples/news -o demo
-	@echo "Open demo/entities.html and demo/report.html"
+	@echo "Open demo/general.html, demo/entities.html and demo/report.html"
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # The core's tests on the lowest version of each dependency, but for torch, whose older builds
-# on PyPI bring gigabytes of CUDA.
+# on PyPI bring gigabytes of CUDA. An old spaCy needs click, and counts on typer to bring it.
 test-lowest:
 	$(PYTHON) -m venv --clear .venv-lowest
 	sed -n '/^install_requires/,/^$$/s/^ *\([^>]*\)>=\([^,]*\).*/\1==\2/p' setup.cfg \
 		| grep -v '^torch=' > .venv-lowest/lowest.txt
 	.venv-lowest/bin/python -m pip install --quiet --constraint constraints.txt \
-		--constraint .venv-lowest/lowest.txt --editable . pytest hypothesis openpyxl jieba
+		--constraint .venv-lowest/lowest.txt --editable . pytest hypothesis openpyxl jieba click
 	.venv-lowest/bin/python -m pytest $(CORE_TESTS)
 
 # Rebuilds the general pipeline; `spacy project run bundle . --vars.corpus general` then ships it.
@@ -35,7 +37,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-$(INSTALLED): setup.cfg setup.py constraints.txt $(wildcard spacy_cgcn/model/kernel/*.[ch])
+$(INSTALLED): setup.cfg setup.py constraints.txt $(KERNEL)
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[all,dev]"
 	touch $@

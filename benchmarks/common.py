@@ -31,8 +31,8 @@ def corpus_docs(corpus: str, split: str) -> list[Doc]:
 sports_file, sports_docs = partial(corpus_file, "sports"), partial(corpus_docs, "sports")
 
 
-def sports_articles(split: str) -> list[dict]:
-    with sports_file(f"{split}_articles.jsonl").open(encoding="utf-8") as lines:
+def corpus_articles(corpus: str, split: str) -> list[dict]:
+    with corpus_file(corpus, f"{split}_articles.jsonl").open(encoding="utf-8") as lines:
         return list(map(json.loads, lines))
 
 

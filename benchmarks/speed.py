@@ -16,13 +16,13 @@ from statistics import median
 from typing import Any
 
 from common import (
+    corpus_articles,
     corpus_docs,
     entities,
     f1,
     peak_megabytes,
     print_header,
     print_row,
-    sports_articles,
 )
 from peers import spacy_ner_to_time
 
@@ -154,7 +154,8 @@ def main() -> None:
     taggers = list(start_taggers(args))
     docs = {corpus: corpus_docs(corpus, args.split) for corpus in args.corpora}
     sentences = {corpus: [doc.text for doc in own] for corpus, own in docs.items()}
-    articles = [row["text"] for row in sports_articles(args.split) if len(row["text"]) > 300]
+    rows = corpus_articles("sports", args.split)
+    articles = [row["text"] for row in rows if len(row["text"]) > 300]
     speeds = [
         time_in_turn(taggers, texts, args.rounds, args.clock)
         for texts in (sentences, dict.fromkeys(docs, articles))
