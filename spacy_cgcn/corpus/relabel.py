@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..errors import InputError
-from ..io.names import fold
+from ..io.column_names import caseless
 from .corpus import Corpus
 from .sentence import Sentence
 
@@ -38,7 +38,7 @@ def note_similar_labels(corpus: Corpus) -> None:
     """LOC, loc and ＬＯＣ stay three labels, but the user is likely to have meant one."""
     spellings = defaultdict(list)
     for label in sorted({span.label for sentence in corpus for span in sentence.spans}):
-        spellings[fold(label).strip(".,")].append(label)
+        spellings[caseless(label).strip(".,")].append(label)
     for labels in spellings.values():
         if len(labels) > 1:
             corpus.notes.append(f"{' and '.join(labels)} are separate labels; --rename joins them")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError
-from ..io.names import normalize
+from ..io.column_names import normalize
 from .sentence import Sentence
 
 _SPLIT_WORDS = {

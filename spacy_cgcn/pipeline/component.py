@@ -23,7 +23,7 @@ from ..training.trainer import Trainer
 from . import brackets, gold, saving, starting
 from .annotation.confidence import register_confidence
 from .annotation.docs import DocBatch
-from .annotation.sentences import SentenceSetter
+from .annotation.sents import SentenceSetter
 from .scoring import score_entities
 from .values import register_values
 from .windows import tag_in_windows

@@ -44,7 +44,7 @@ def make_cgcn_ner(
     pair_brackets: bool,
     scorer: Callable | None,
 ) -> TrainablePipe:
-    from .annotation.sentences import SentenceSetter
+    from .annotation.sents import SentenceSetter
     from .component import EntityTagger
 
     tagger = EntityTagger(

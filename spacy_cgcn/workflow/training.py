@@ -12,8 +12,8 @@ from ..training.driver import finish, read_config, train_resumably
 from ..training.run import BEST
 from ..training.schedule import size_epoch, size_run
 from ..training.soft_targets import SoftTargets
-from .datasets.peoples_daily import prepare_segmentation
 from .datasets.prepare import LESSONS
+from .datasets.segmented_text import prepare_segmentation
 from .datasets.sources import DOWNLOADS
 
 

@@ -11,7 +11,7 @@ import pytest
 from spacy_cgcn import InputError
 from spacy_cgcn.corpus import Sentence, read_corpus
 from spacy_cgcn.workflow.datasets import public, sportsner
-from spacy_cgcn.workflow.datasets.news_text import Document
+from spacy_cgcn.workflow.datasets.documents import Document
 from spacy_cgcn.workflow.datasets.prepare import description, prepare, source_folder
 
 ROOT = Path(__file__).parents[2]

@@ -14,7 +14,7 @@ from spacy_cgcn.corpus.sentence import Sentence, Span
 from spacy_cgcn.workflow import training
 from spacy_cgcn.workflow.__main__ import main as run_step
 from spacy_cgcn.workflow.datasets.overlap import ScoredText
-from spacy_cgcn.workflow.datasets.peoples_daily import prepare_segmentation
+from spacy_cgcn.workflow.datasets.segmented_text import prepare_segmentation
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from ..column_names import PART_NAMES, SUMMARY_NAMES, TEXT_NAMES, TITLE_NAMES, key
 from ..files.content import UNDECODABLE, UNDECODABLE_REASON
 from ..lost import Lost
-from ..names import PART_NAMES, SUMMARY_NAMES, TEXT_NAMES, TITLE_NAMES, key
-from .values import Record, json_values
+from .json_values import Record, json_values
 
 _MAX_WRAPPERS = 4
 _MAX_NESTED = 3

@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from ..names import fold as fold
-from ..names import key
+from ..column_names import key
 
 Row = tuple[int, list[str]]  # line number, cells
 

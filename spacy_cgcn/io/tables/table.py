@@ -8,11 +8,11 @@ from itertools import chain
 from pathlib import Path
 
 from ...errors import InputError
+from ..column_names import caseless, key
 from ..files import open_file
 from ..files.content import MAX_TEXT_FILE_BYTES, Content
 from ..files.signatures import is_workbook
 from ..lost import Lost, counting_lost
-from ..names import fold, key
 from ..records import flatten, is_json, json_records
 from .delimited import delimited_rows
 from .header import SAMPLE_ROWS, Row, count_named, extent, find_header
@@ -37,7 +37,7 @@ class Table:
     def find(self, names: Iterable[str]) -> int | None:
         """The column called by the earliest of `names`, ignoring case, width and spacing."""
         for name in [names] if isinstance(names, str) else names:
-            for form in (fold, key):
+            for form in (caseless, key):
                 found = [at for at, column in enumerate(self.columns) if form(column) == form(name)]
                 if len(found) > 1:
                     problem = f"several columns are called {self.columns[found[0]]!r}; rename one"

@@ -12,7 +12,7 @@ from typing import IO, Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from ...errors import InputError
-from ..names import fold
+from ..column_names import caseless
 from .header import Row
 
 MAX_UNPACKED_BYTES = 1 << 30
@@ -80,7 +80,9 @@ def _choose_sheet(book: CalamineWorkbook, path: Path, wanted: str | None) -> Cal
     # Programs keep their own records in "very hidden" sheets, which a user cannot even unhide.
     names = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.VeryHidden]
     if wanted is not None:
-        matches = [wanted] if wanted in names else [n for n in names if fold(n) == fold(wanted)]
+        matches = (
+            [wanted] if wanted in names else [n for n in names if caseless(n) == caseless(wanted)]
+        )
         if not matches:
             raise InputError(f"no sheet {wanted!r}; choose one of: {', '.join(names)}", path)
         return book.get_sheet_by_name(matches[0])

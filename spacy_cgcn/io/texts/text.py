@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import InputError
-from ..names import DATE_NAMES, TEXT_NAMES, TITLE_NAMES, URL_NAMES, key
+from ..column_names import DATE_NAMES, TEXT_NAMES, TITLE_NAMES, URL_NAMES, key
 
 _NOT_TEXT = {"", "id", "编号", "序号", "label", "标签", "source", "来源", *DATE_NAMES, *URL_NAMES}
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...io.column_names import key
 from ...io.files import contents, holds_files, require_existing, walk
 from ...io.files.archives import ARCHIVE_SUFFIXES, TooLarge, describe_damage
 from ...io.files.content import Content
 from ...io.files.signatures import require_text
 from ...io.lost import Lost
-from ...io.names import key
 from ...io.records import JSON_SUFFIXES, is_json
 from ...io.tables import TABLE_SUFFIXES
 from ...io.tables.headerless import has_fields

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...chinese.dates import read_timestamp
-from ...io.names import DATE_NAMES, PART_NAMES, TEXT_NAMES, TITLE_NAMES, URL_NAMES, key
+from ...io.column_names import DATE_NAMES, PART_NAMES, TEXT_NAMES, TITLE_NAMES, URL_NAMES, key
 from ..article import Article, Skipped
 from .published import published_in_address
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...chinese.dates import read_timestamp
 from ...errors import InputError
+from ...io.column_names import DATE_NAMES, key
 from ...io.decoding import decode
-from ...io.names import DATE_NAMES, key
 from ..article import Article, Skipped
 from .fields import Layout, make_article
 

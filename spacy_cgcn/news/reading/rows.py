@@ -5,9 +5,9 @@ from itertools import chain
 from pathlib import Path
 
 from ...errors import InputError
+from ...io.column_names import PART_NAMES, key
 from ...io.files.content import Content
 from ...io.lost import Lost
-from ...io.names import PART_NAMES, key
 from ...io.records import flatten, json_records
 from ...io.tables import read_table
 from ..article import Article, Skipped

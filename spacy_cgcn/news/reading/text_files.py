@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ...chinese.dates import read_timestamp
 from ...errors import InputError
+from ...io.column_names import key
 from ...io.decoding import decode
-from ...io.names import key
 from ...io.tables.headerless import LONGEST_TITLE
 from ..article import Article, Skipped
 from .fields import FIELD_NAMES, Layout, make_article

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
+from ...io.column_names import key
 from ...io.files.content import UNDECODABLE, decode_blocks
-from ...io.names import key
 from ..article import Article, Skipped
 from .fields import Layout, from_record
 

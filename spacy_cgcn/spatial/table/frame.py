@@ -8,7 +8,7 @@ from itertools import chain, islice
 from ...chinese.dates import read_date
 from ...chinese.numbers import read_numbers
 from ...chinese.places.resolver import Place, Unplaced, resolve
-from ...io.names import fold
+from ...io.column_names import caseless
 from ...io.tables import Table
 from ...io.tables.header import Row
 from .headings import USUAL_NAMES
@@ -38,12 +38,12 @@ def _continues(header: Sequence[str], row: Sequence[str], below: Sequence[Sequen
     has_spans = "" in header[1:] or len(set(header)) < len(header)
     over_numbers = []
     for heading, cell, cells in zip(header, row, zip(*below, strict=True), strict=True):
-        if not cell.strip() or fold(cell) == fold(heading):
+        if not cell.strip() or caseless(cell) == caseless(heading):
             continue
         numbers = [n for n in read_numbers(cells) if n == n]
         if 2 * numbers.count(None) < len(numbers):
             over_numbers.append(cell)
-        elif fold(cell) not in USUAL_NAMES:
+        elif caseless(cell) not in USUAL_NAMES:
             return False
     numbers = read_numbers(over_numbers)
     return bool(over_numbers) and all(

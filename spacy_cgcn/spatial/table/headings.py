@@ -2,7 +2,7 @@
 
 import re
 
-from ...io.names import fold
+from ...io.column_names import caseless
 
 PROVINCE_NAMES = ("省份", "省", "省名", "省区", "省市", "省级行政区", "province", "prov")
 CITY_NAMES = ("城市", "市", "地级市", "地市", "city")
@@ -61,14 +61,14 @@ _WHOLE = re.compile(
 
 
 def says(pattern: re.Pattern[str], heading: str) -> bool:
-    return bool(pattern.search(fold(heading[:200])))
+    return bool(pattern.search(caseless(heading[:200])))
 
 
 def is_total(text: str, *, loosely: bool = False) -> bool:
     """Whether a heading or a row's label stands for the others together."""
-    return says(_TOTAL, text) or (loosely and bool(_WHOLE.fullmatch(fold(text[:200]))))
+    return says(_TOTAL, text) or (loosely and bool(_WHOLE.fullmatch(caseless(text[:200]))))
 
 
 def suggests_role(heading: str) -> bool:
     """Whether numbers under this heading could be dates or places."""
-    return fold(heading) in USUAL_NAMES or says(TIME, heading) or says(PLACE_CODE, heading)
+    return caseless(heading) in USUAL_NAMES or says(TIME, heading) or says(PLACE_CODE, heading)

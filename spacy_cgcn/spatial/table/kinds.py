@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import InputError
-from ...io.names import fold
+from ...io.column_names import caseless
 from ..records import Column, Mask, combined
 from . import headings, quantities, repeats, roles, totals
 from .assignment import Columns
@@ -70,8 +70,8 @@ def _are_posts(columns: Columns, rows: Mask) -> bool:
     texts = [*(column.name for column in columns.labels), *columns.sheet.skipped]
     return (
         columns.sheet.has_clock_times
-        or any(fold(label).startswith(_POSTED_FROM) for label in columns.places.labels[:10])
-        or any(headings.POST_ID.fullmatch(fold(name)) for name in texts)
+        or any(caseless(label).startswith(_POSTED_FROM) for label in columns.places.labels[:10])
+        or any(headings.POST_ID.fullmatch(caseless(name)) for name in texts)
         or any(headings.says(headings.POST, name) and not roles.is_quantity(name) for name in texts)
     )
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ...chinese.places.resolver import Place, Unplaced, locate, resolve
 from ...errors import InputError
+from ...io.column_names import caseless
 from ...io.console import progress
-from ...io.names import fold
 from ..records import Column
 from . import headings, roles
 
@@ -14,7 +14,7 @@ _PAIR = "\0"
 
 
 def holds_places(column: Column) -> bool:
-    is_announced = fold(column.name) in headings.PLACE_NAMES
+    is_announced = caseless(column.name) in headings.PLACE_NAMES
     # Six digits or one character mean a place only under a heading that says so.
     lenient = is_announced or headings.says(headings.PLACE_CODE, column.name)
 
@@ -55,8 +55,8 @@ def find_places(columns: Sequence[Column], level: str) -> tuple[Column, list[Col
 
 def _depth(column: Column) -> int:
     """0 for provinces, 1 for cities and 2 for districts."""
-    if fold(column.name) in headings.PROVINCE_NAMES + headings.CITY_NAMES:
-        return int(fold(column.name) in headings.CITY_NAMES)
+    if caseless(column.name) in headings.PROVINCE_NAMES + headings.CITY_NAMES:
+        return int(caseless(column.name) in headings.CITY_NAMES)
     places = [place for place in map(resolve, column.labels[:300]) if isinstance(place, Place)]
     depths = sorted(
         2 if place.district else int(place.code != place.province_code)
@@ -68,7 +68,10 @@ def _depth(column: Column) -> int:
 
 def _is_one_address(wide: Column, narrow: Column) -> bool:
     """Whether the two columns name the same provinces, unlike a host and an audience."""
-    if fold(wide.name) in headings.PROVINCE_NAMES and fold(narrow.name) in headings.CITY_NAMES:
+    if (
+        caseless(wide.name) in headings.PROVINCE_NAMES
+        and caseless(narrow.name) in headings.CITY_NAMES
+    ):
         return True
 
     def agrees(pair: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from ...chinese.dates import DATE_ORDERS, read_date
 from ...chinese.numbers import VOLUME_RANGE, is_volume, read_numbers, thousands_or_decimal
 from ...errors import InputError
-from ...io.names import fold
+from ...io.column_names import caseless
 from ..measures.concentration import Volumes
 from ..records import Column, Mask, combined
 from . import headings, roles
@@ -84,7 +84,7 @@ def is_baidu(values: dict[str, Volumes], file_name: str, *, daily_panel: bool) -
     keywords = [
         cells
         for name, cells in values.items()
-        if fold(name) in ("指数", "index")
+        if caseless(name) in ("指数", "index")
         or not (headings.says(headings.AMOUNT, name) or headings.says(headings.LEVEL, name))
     ]
     return daily_panel and bool(keywords) and not any((cells % 1 > 0).any() for cells in keywords)

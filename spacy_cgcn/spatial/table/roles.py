@@ -9,7 +9,7 @@ from ...chinese.dates import DATE_ORDERS, read_date
 from ...chinese.numbers import read_numbers
 from ...chinese.places.resolver import Place, resolve
 from ...errors import InputError
-from ...io.names import fold
+from ...io.column_names import caseless
 from ..records import Column
 from . import headings
 
@@ -22,7 +22,7 @@ def listed(columns: Iterable[Column]) -> str:
 
 
 def named(columns: Iterable[Column], names: Sequence[str]) -> list[Column]:
-    return [column for column in columns if fold(column.name) in names]
+    return [column for column in columns if caseless(column.name) in names]
 
 
 def only(candidates: Sequence[Column], what: str, flag: str) -> Column:
@@ -52,7 +52,7 @@ def is_date(cell: str) -> bool:
 
 def holds_dates(column: Column) -> bool:
     """A number, such as 2019 or 45028, is a date only under a heading that says so."""
-    if fold(column.name) in headings.TIME_NAMES:
+    if caseless(column.name) in headings.TIME_NAMES:
         return share(column, is_date) > 0
     if headings.says(headings.TIME, column.name) and not is_quantity(column.name):
         return share(column, is_date) > 0.8
@@ -60,7 +60,7 @@ def holds_dates(column: Column) -> bool:
 
 
 def is_quantity(heading: str) -> bool:
-    return headings.says(headings.AMOUNT, heading) and not fold(heading).endswith("s")
+    return headings.says(headings.AMOUNT, heading) and not caseless(heading).endswith("s")
 
 
 def find_times(columns: Sequence[Column]) -> Column | None:
@@ -70,14 +70,14 @@ def find_times(columns: Sequence[Column]) -> Column | None:
     parts = named(columns, ("月份", "月", "month", "季度", "quarter"))
     if years and len(parts) == 1 and share(parts[0], _is_part_of_year) == 1:
         candidates = [column for column in candidates if column is not parts[0]]
-        unit = "季度" if fold(parts[0].name) in ("季度", "quarter") else "月"
+        unit = "季度" if caseless(parts[0].name) in ("季度", "quarter") else "月"
         if len(candidates) == 1:
             return years[0].joined(parts[0], lambda year, part: _within_year(year, part, unit))
     return only(candidates, "dates", "--time") if candidates else None
 
 
 def _is_part_of_year(cell: str) -> bool:
-    return bool(_SHORT_PERIOD.fullmatch(fold(cell))) or headings.is_total(cell, loosely=True)
+    return bool(_SHORT_PERIOD.fullmatch(caseless(cell))) or headings.is_total(cell, loosely=True)
 
 
 def _within_year(year: str, part: str, unit: str) -> str:
@@ -102,7 +102,7 @@ def holds_codes(column: Column) -> bool:
     if is_quantity(column.name):
         return False
     labels = list(filter(None, column.labels[:_TESTED_LABELS]))
-    is_unnamed = re.fullmatch(r"#\d*|unnamed.*|index", fold(column.name))
+    is_unnamed = re.fullmatch(r"#\d*|unnamed.*|index", caseless(column.name))
     is_serial = any(labels == [str(k) for k in range(n, n + len(labels))] for n in (0, 1))
     if is_serial and (is_unnamed or len(labels) >= 10):
         return True

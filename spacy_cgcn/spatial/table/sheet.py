@@ -13,8 +13,8 @@ from ...chinese.dates import without_time
 from ...chinese.numbers import read_numbers
 from ...chinese.places.resolver import Place, resolve
 from ...errors import InputError
+from ...io.column_names import caseless
 from ...io.console import progress
-from ...io.names import fold
 from ...io.tables import Table
 from ...io.tables.header import Row
 from ..records import Column, Rows
@@ -76,7 +76,7 @@ def _has_time_of_day(cell: str) -> bool:
 
 def _identifier(names: Sequence[str], texts: Sequence[int]) -> Identify | None:
     """A bare `id` may be a serial number that restarts, so the rows' texts must agree as well."""
-    folded = list(map(fold, names))
+    folded = list(map(caseless, names))
     own = [k for k, name in enumerate(folded) if headings.POST_ID.fullmatch(name)]
     if not own and ("id" not in folded or len(texts) < 2):
         return None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...chinese.dates import read_date
 from ...chinese.places.resolver import Unplaced, resolve
 from ...errors import InputError
-from ...io.names import fold
+from ...io.column_names import caseless
 from ...io.tables import Table
 from ...io.tables.header import Row
 from . import headings
@@ -39,7 +39,7 @@ def lengthened(table: Table, totals: list[str], unnamed: str = "value") -> Table
     dates = _split_all(table, _split_date)
     is_spread = len({date for date, _ in dates.values()}) > 1
     # Beside a column of dates, 2022世界杯 and 2023世界杯 are keywords.
-    if all(rest for _, rest in dates.values()) and set(map(fold, table.columns)) & _TIME_NAMES:
+    if all(rest for _, rest in dates.values()) and set(map(caseless, table.columns)) & _TIME_NAMES:
         return None
     return _unpivot(table, "time", dates, totals, unnamed) if is_spread else None
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...corpus.sentence import Sentence
 from ...io.console import progress
 from . import sportsner, uner
-from .news_text import Document, Key, read_documents
+from .documents import Document, Key, read_documents
 from .overlap import ScoredText
 from .standoff import article_files, paragraphs, place_labels, require, sentences_of
 

@@ -8,9 +8,9 @@ from ...corpus.read import read_files, read_quietly
 from ...corpus.reader_state import OnError, Options
 from ...corpus.split import split_named_in, split_off
 from ...errors import InputError
+from ...io.column_names import normalize
 from ...io.console import note, say
 from ...io.files import holds_files
-from ...io.names import normalize
 from .public import SPLITS, Splits
 
 HELD_OUT_SHARE = 0.1

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...io.decoding import read_text
+from .documents import read_documents
 from .fetch import fetch
-from .news_text import read_documents
-from .peoples_daily import peoples_daily
+from .segmented_text import peoples_daily
 
 _CLAUSE = re.compile(r"[^，；。！？“”\n]+[，；。]?")
 _CAREER = re.compile(

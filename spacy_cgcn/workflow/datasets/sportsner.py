@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...corpus.sentence import Sentence
 from ...io.console import progress
-from .news_text import Document, Key, read_documents
+from .documents import Document, Key, read_documents
 from .overlap import HeldOut, letters_of
 from .standoff import Placed, article_files, paragraphs, place_labels, require, sentences_of
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...corpus.sentence import Sentence, Span
 from ...errors import InputError
-from .news_text import Document, Key
+from .documents import Document, Key
 
 
 class Placed(NamedTuple):

@@ -26,8 +26,8 @@ from ...training.driver import train_resumably
 from ...training.run import BEST, LOG
 from ...training.schedule import Budget, size_epoch, size_run
 from ..datasets.fetch import fetch
-from ..datasets.peoples_daily import prepare_segmentation
 from ..datasets.prepare import prepare, source_folder
+from ..datasets.segmented_text import prepare_segmentation
 from ..datasets.sources import DOWNLOADS
 from .results import Result, append_result, read_results
 from .variants import TABLES, Changes, Table

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...io.column_names import PART_NAMES
 from ...io.console import progress
 from ...io.files.archives import is_hidden
-from ...io.names import PART_NAMES
 from ...io.tables import read_table
 from ...news.article import Skipped
 from ...news.reading.crawl import read_articles
 from ...news.reading.fields import FIELD_NAMES
-from ..datasets.news_text import Document, Key, read_documents
+from ..datasets.documents import Document, Key, read_documents
 from ..datasets.overlap import HeldOut
 from ..datasets.sportsner import LABELS, LONG_SENTENCE, check_assets, event_texts
 

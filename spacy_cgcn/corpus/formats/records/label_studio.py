@@ -6,7 +6,7 @@ from typing import Any
 
 from ...reader_state import Fault, Reading, quote
 from ..units import Standoff
-from .fields import NOT_ANNOTATED, Record, as_list, first_of, lowered, text_of, to_standoff
+from .shapes import NOT_ANNOTATED, Record, as_list, first_of, lowered, text_of, to_standoff
 
 _OWN_FIELDS = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
 

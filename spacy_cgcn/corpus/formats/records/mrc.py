@@ -6,7 +6,7 @@ from ...reader_state import Fault, Reading, quote
 from ...sentence import Sentence, Span
 from ..offsets import whole_characters, without_overlaps
 from ..tag_schemes import Token, join_tokens
-from .fields import Record, as_list, to_label, to_offset
+from .shapes import Record, as_list, to_label, to_offset
 
 _Records = list[tuple[int, Record]]
 

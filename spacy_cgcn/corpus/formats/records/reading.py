@@ -13,8 +13,8 @@ from ..offsets import choose_units, place_entities, whole_characters
 from ..tag_schemes import Token, choose_scheme, decode_tags
 from ..units import UNITS, Standoff
 from . import label_studio
-from .fields import ENTITY_KEYS, Record, first_of, lowered, text_of
 from .mrc import is_mrc, read_mrc
+from .shapes import ENTITY_KEYS, Record, first_of, lowered, text_of
 from .tools import cluener_entities, doccano_field, listed_entities, prodigy_entities
 
 _TOKEN_KEYS = ("tokens", "words", "chars", "text", "sentence")

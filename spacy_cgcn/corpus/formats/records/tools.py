@@ -2,7 +2,7 @@
 
 from ...reader_state import Fault, Reading, quote
 from ..units import Standoff
-from .fields import (
+from .shapes import (
     ENTITY_KEYS,
     NOT_ANNOTATED,
     Record,

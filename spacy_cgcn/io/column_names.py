@@ -31,7 +31,7 @@ def normalize(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).split())
 
 
-def fold(name: str) -> str:
+def caseless(name: str) -> str:
     """The form in which names and values are compared: without case, width or spaces."""
     return normalize(name).casefold()
 
@@ -39,4 +39,4 @@ def fold(name: str) -> str:
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """The form of the names above: pub_date, Pub Date and pubDate are one name."""
-    return fold(name).replace("_", "").replace("-", "")
+    return caseless(name).replace("_", "").replace("-", "")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ....io.names import TEXT_NAMES, key
+from ....io.column_names import TEXT_NAMES, key
 from ...reader_state import Fault, quote
 from ..units import Standoff
 
