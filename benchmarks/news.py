@@ -1,4 +1,4 @@
-"""The figures of docs/news.md: `python benchmarks/news.py [PART...]`, from the project's folder.
+"""Figures for `cgcn news`: `python benchmarks/news.py [PART...]`, from the project's folder.
 
 CGCN_MIRROR names the folder with the public data. `unseen` trains three screens, and `crawl` runs
 `cgcn news` on 24,023 files; each takes minutes.

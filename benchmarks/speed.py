@@ -1,4 +1,4 @@
-"""Text in, entities out: the built-in pipelines beside their peers. docs/speed.md has the method.
+"""Text in, entities out: the built-in pipelines beside their peers. docs/figures.md has the method.
 
 python benchmarks/speed.py. Close other programs first.
 """

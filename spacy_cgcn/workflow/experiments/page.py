@@ -14,6 +14,7 @@ from .variants import TABLES, Table
 Runs = Mapping[str, Sequence[Result]]  # by variant
 
 TITLE = "# The papers' experiments, rerun"
+_COLUMNS = ("Variant", "Corpus", "Epochs", "Seeds", "P", "R", "F1", "Paper's F1", "Loss", "Seconds")
 _METHOD = """\
 ## Method
 
@@ -25,13 +26,12 @@ spacy project run experiments . --vars.table graph --vars.corpora msra,ontonotes
 
 Each finished run adds a line to `benchmarks/results.jsonl`, and a stopped command goes on with the
 run that it was in. Tables that share a variant share its runs. `--vars.gpu_id` picks a GPU, and
-[OntoNotes](data.md#ontonotes) is yours to bring.
+[OntoNotes](data.md#corpora-that-people-labelled) is yours to bring.
 
 - **The reference model** is `configs/experiments.cfg`: the paper's parts, with
-  [our graph, residuals and optimizer](model.md#where-the-default-departs-from-the-paper). Its
-  vectors are Word2vec's on the training text. It lacks the default's pretrained vectors and extra
-  features, so it scores below [the default](accuracy.md). A variant replaces some
-  [registered layers](configuration.md); `spacy_cgcn/workflow/experiments/variants.py` lists them.
+  [our graph and optimizer](configuration.md#where-the-default-departs-from-the-paper). It has no
+  pretrained vectors or extra features, so it scores below [the default](figures.md#other-corpora).
+  `spacy_cgcn/workflow/experiments/variants.py` lists the layers that each variant replaces.
 - **The budget** is the same number of epochs for each variant of a table, with no tuning. It is far
   below the paper's 200, and may favour variants that learn quickly. The epoch that is best on dev
   is scored on test.
@@ -56,10 +56,11 @@ def render(results: Sequence[Result]) -> str:
     for name, table in TABLES.items():
         own = {key[1:]: runs for key, runs in groups.items() if key[0] == name}
         if own:
-            sections += [f"## `{name}`: {table.title}", "", *([table.note, ""] * bool(table.note))]
+            sections += ["", f"## `{name}`: {table.title}", *(["", table.note] * bool(table.note))]
+            sections += ["", *_header(*_COLUMNS)]
         for (corpus, epochs), runs in own.items():
             verdicts += (_row(claim, corpus, epochs, *rest) for claim, *rest in _judge(table, runs))
-            sections += [f"On `{corpus}`, {epochs} epochs:", "", *_figures(table, corpus, runs), ""]
+            sections += _figures(table, corpus, epochs, runs)
     machines = "; ".join(sorted({result.machine for result in results}))
     opening = [
         TITLE,
@@ -68,7 +69,7 @@ def render(results: Sequence[Result]) -> str:
         f"code, so a claim that fails here fails for our reading of it. Hardware: {machines}.",
         "",
     ]
-    return "\n".join([*opening, *verdicts, "", *sections, _METHOD])
+    return "\n".join([*opening, *verdicts, *sections, "", _METHOD])
 
 
 def margin(one: Sequence[Result], other: Sequence[Result]) -> float:
@@ -93,14 +94,15 @@ def _judge(table: Table, runs: Runs) -> Iterator[tuple[str, str, str, str]]:
             yield words, f"{gain:+.2f}", f"{noise:.2f}", verdict
 
 
-def _figures(table: Table, corpus: str, runs: Runs) -> Iterator[str]:
+def _figures(table: Table, corpus: str, epochs: int, runs: Runs) -> Iterator[str]:
     published = dict(zip(table.variants, table.published.get(corpus, ()), strict=False))
-    yield from _header("Variant", "Seeds", "P", "R", "F1", "The paper's F1", "Loss", "Seconds")
     for variant in filter(runs.__contains__, table.variants):
         columns = {name: [getattr(run, name) for run in runs[variant]] for name in Result._fields}
         spread = f" ± {stdev(columns['f1']):.2f}" if len(runs[variant]) > 1 else ""
         yield _row(
             variant,
+            corpus,
+            epochs,
             len(runs[variant]),
             *(f"{mean(columns[name]):.2f}" for name in ("precision", "recall")),
             f"{mean(columns['f1']):.2f}{spread}",

@@ -97,7 +97,7 @@ TABLES = {
         "The first six read a plain character table and the word vectors. The SVM is linear, over "
         "five characters. Without a CRF, decoding still rules out illegal sequences of tags. "
         "spaCy's `ner` has its default config and no vectors, and needs "
-        "[more epochs](speed.md#training) than it gets here.",
+        "[more epochs](figures.md#speed) than it gets here.",
         {"sports": (81.56, 85.24, 86.34, 87.58, 88.32, 90.43, 90.83, 91.41, 92.51)},
     ),
     "gcn_layers": Table(
