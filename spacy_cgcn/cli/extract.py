@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from ..extraction.annotation import FORMATS
 from ..workers import add_worker_arguments
 
 
@@ -31,6 +32,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help='copy this column or field, such as an id, into "meta"; may be repeated',
     )
+    add("--values", action="store_true", help="add the value of each date, amount and place")
+    add(
+        "--published",
+        metavar="DAY_OR_COLUMN",
+        help="with --values: the day that relative dates count from, or the column that holds it",
+    )
+    add(
+        "--format",
+        choices=FORMATS,
+        default="jsonl",
+        help="write pre-annotations that an annotation tool imports (default: jsonl)",
+    )
+    add("--uncertain", type=int, metavar="N", help="write only the N least certain texts")
     add("--gpu-id", type=int, default=-1, metavar="ID", help="the GPU to use (default: -1, none)")
     add_worker_arguments(parser)
 

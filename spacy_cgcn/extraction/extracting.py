@@ -16,9 +16,11 @@ from ..io.ownership import found_in
 from ..io.tables import TABLE_SUFFIXES
 from ..io.texts import STDIN, Layout, Text, find_files, read_texts
 from ..workers import locate, open_pool
+from .annotation import check_choices, least_certain, writing
 from .batches import batched
 from .highlight import Highlights
 from .tagging import Job
+from .values import Values
 
 _STDOUT = (STDIN, Path("/dev/stdout"))
 _LONGEST_LINE_BYTES = 64 << 20
@@ -29,12 +31,17 @@ def extract(
     *,
     model: str | Path | None = None,
     threshold: float | None = None,
+    values: bool = False,
+    published: str | None = None,
     gpu_id: int = -1,
     workers: int = 1,
     scheduler: str | None = None,
 ) -> Iterator[dict[str, Any]]:
     """Yield `{"text", "ents"}` for each text, in order, reading `texts` only a little ahead."""
-    job = Job(locate(model), threshold, gpu_id)
+    wanted = Values.asked_for(values, published)
+    if wanted and wanted.column:
+        raise InputError(f"published is {published!r}; give a day, as in 2024-12-27")
+    job = Job(locate(model), threshold, gpu_id, wanted)
     batches = batched(map(Text, [texts] if isinstance(texts, str) else texts))
     with open_pool(workers=workers, scheduler=scheduler) as pool:
         for json_lines in pool.map(job, batches):
@@ -52,6 +59,10 @@ def extract_files(
     column: str | None = None,
     sheet: str | None = None,
     keep: Sequence[str] = (),
+    values: bool = False,
+    published: str | None = None,
+    format: str = "jsonl",
+    uncertain: int | None = None,
     gpu_id: int = -1,
     workers: int = 1,
     scheduler: str | None = None,
@@ -60,16 +71,25 @@ def extract_files(
     target = None if output is None or Path(output) in _STDOUT else Path(output)
     page = None if html is None else Path(html)
     paths = list(map(Path, [inputs] if isinstance(inputs, str | Path) else inputs))
+    check_choices(format, uncertain, target, values)
+    wanted = Values.asked_for(values, published)
+    keep = [*keep, wanted.column] if wanted and wanted.column else keep
     _check_outputs(target, page, paths, model)
     outputs = [path for path in (target, page) if path]
     files = find_files(paths, outputs=outputs)
     texts = read_texts(files, Layout(lines=lines, column=column, sheet=sheet, keep=keep))
-    job = Job(locate(model), threshold, gpu_id)
+    job = Job(locate(model), threshold, gpu_id, wanted, with_uncertainty=uncertain is not None)
     with (
         staged_together(outputs) as drafts,
         open_pool(workers=workers, scheduler=scheduler) as pool,
     ):
-        return _write(pool.map(job, batched(texts)), target and drafts[0], page and drafts[-1])
+        results: Iterable[bytes] = pool.map(job, batched(texts))
+        # A bar would break into results that are shown on the terminal.
+        if target or uncertain or not sys.stdout.isatty():
+            results = _with_progress(results)
+        if uncertain:
+            results = [least_certain(results, uncertain)]
+        return _write(results, format, target and drafts[0], page and drafts[-1])
 
 
 def _check_outputs(
@@ -105,15 +125,15 @@ def _is_our_page(path: Path) -> bool:
     return bool(found_in(path, rb"\A<!DOCTYPE html>.{,200}<title>Entities</title>"))
 
 
-def _write(results: Iterable[bytes], target: Path | None, page: Path | None) -> int:
+def _write(results: Iterable[bytes], format: str, target: Path | None, page: Path | None) -> int:
     highlights = Highlights()
     count = 0
     with ExitStack() as stack:
         sys.stdout.flush()
         stream = stack.enter_context(target.open("wb")) if target else sys.stdout.buffer
-        # A bar would break into results that are shown on the terminal.
-        for json_lines in results if stream.isatty() else _with_progress(results):
-            stream.write(json_lines)
+        write = stack.enter_context(writing(stream, format))
+        for json_lines in results:
+            write(json_lines)
             stream.flush()
             count += json_lines.count(b"\n")
             if page:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -13,6 +12,8 @@ from ..errors import InputError
 from ..io.texts import Text
 from ..pretrained import resolve
 from ..workers import load_once
+from .json_lines import to_json_lines
+from .values import Values
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -23,8 +24,6 @@ MAX_NEW_STRINGS = 50_000
 
 # Half an emoji, as JSON cut to a length holds it. spaCy cannot store one.
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# JSON allows these raw, but `str.splitlines` and some editors would end the line there.
-_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
 
 @dataclass(frozen=True)
@@ -34,13 +33,15 @@ class Job:
     model: str | None
     threshold: float | None
     gpu_id: int
+    values: Values | None = None
+    with_uncertainty: bool = False
 
     def __post_init__(self) -> None:
         if self.threshold is not None and not 0 <= self.threshold <= 1:
             raise InputError(f"--threshold is {self.threshold}; give a number from 0 to 1")
 
     def __call__(self, batch: list[Text]) -> bytes:
-        return load_once(_Tagger, self.model, self.gpu_id).tag(batch, self.threshold)
+        return load_once(_Tagger, self.model, self.gpu_id).tag(batch, self)
 
 
 class _Tagger:
@@ -55,12 +56,25 @@ class _Tagger:
         self._spans_key = _only_spans_key(nlp, self._ours)
         self._string_budget = len(nlp.vocab.strings) + MAX_NEW_STRINGS
 
-    def tag(self, batch: list[Text], threshold: float | None) -> bytes:
+    def tag(self, batch: list[Text], job: Job) -> bytes:
         self._check_lengths(batch)
-        with self._thresholded(threshold), self._bounded_memory():
-            lines = "".join(map(self._line, batch, self._entities(batch)))
-        lines = _LINE_BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", lines)
-        return lines.encode(errors="backslashreplace")  # For a surrogate, that is JSON's escape.
+        with self._thresholded(job.threshold), self._bounded_memory():
+            records = list(map(self._record, batch, self._entities(batch)))
+        if job.values:
+            for record in records:
+                job.values.add_to(record)
+        if job.with_uncertainty:
+            for record, uncertainty in zip(records, self._uncertainties(batch), strict=True):
+                record["uncertainty"] = round(uncertainty, 4)
+        return to_json_lines(records)
+
+    def _uncertainties(self, batch: list[Text]) -> list[float]:
+        from .uncertainty import uncertainties
+
+        if not self._ours:
+            problem = "has no cgcn_ner, so no confidences"
+            raise InputError(f"{problem}; leave out --uncertain", self._name)
+        return uncertainties(self._ours[0], [text.text for text in batch])
 
     def _check_lengths(self, batch: list[Text]) -> None:
         for text in batch:
@@ -99,11 +113,10 @@ class _Tagger:
             spans = doc.ents if self._spans_key is None else doc.spans[self._spans_key]
             yield [self._entity(text, span) for span in spans]
 
-    def _line(self, text: Text, entities: list[dict[str, Any]]) -> str:
+    def _record(self, text: Text, entities: list[dict[str, Any]]) -> dict[str, Any]:
         record = {"text": text.text, "ents": entities}
         origin: dict[str, Any] = {"source": text.source, "meta": text.kept}
-        record |= {name: value for name, value in origin.items() if value}
-        return json.dumps(record, ensure_ascii=False) + "\n"
+        return record | {name: value for name, value in origin.items() if value}
 
     def _entity(self, text: Text, span: Span) -> dict[str, Any]:
         start, end = span.start_char, span.end_char
