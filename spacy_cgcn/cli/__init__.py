@@ -14,6 +14,7 @@ from ..io.command import Parser, run_reporting_errors
 COMMANDS = {
     "extract": "tag the entities in texts",
     "convert": "turn a labelled corpus into a .spacy file",
+    "train": "train a pipeline for your own labels",
     "finetune": "teach a saved pipeline new labels or a new domain",
     "evaluate": "score a pipeline, and show its errors and training curves",
     "graph": "list and draw a character's neighbours in the character graph",

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from .train import say_scores
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("train", type=Path, metavar="TRAIN.spacy", help="from `cgcn convert`")
@@ -14,6 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--complete",
         action="store_true",
         help="the corpus marks the old types too: one that it never marks does not occur in it",
+    )
+    parser.add_argument(
+        "--overlap", action="store_true", help="let a new type take entities from an old one"
     )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--gpu-id", type=int, default=-1, metavar="N", help="default: the CPU")
@@ -31,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
         dev=args.dev,
         steps=args.steps,
         complete=args.complete,
+        overlap=args.overlap,
         seed=args.seed,
     )
-    for label, row in scores.items():
-        print(f"{label}\tP {100 * row['p']:.1f}\tR {100 * row['r']:.1f}\tF1 {100 * row['f']:.1f}")
+    say_scores(scores)

@@ -26,7 +26,7 @@ def read_references(path: Path, vocab: Vocab, notes: list[str]) -> Iterator[Doc]
     else:
         corpus = read_quietly(path)
         notes += corpus.notes
-        yield from (_to_doc(sentence, vocab) for sentence in corpus)
+        yield from (to_doc(sentence, vocab) for sentence in corpus)
 
 
 def _read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
@@ -37,7 +37,7 @@ def _read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
         raise InputError("not a whole .spacy file; convert the corpus again", path) from None
 
 
-def _to_doc(sentence: Sentence, vocab: Vocab) -> Doc:
+def to_doc(sentence: Sentence, vocab: Vocab) -> Doc:
     doc = Doc(vocab, words=list(sentence.text), spaces=[False] * len(sentence.text))
     unknown = [doc[start:end] for start, end in sentence.unknown]
     doc.set_ents([Span(doc, *span) for span in sentence.spans], missing=unknown)

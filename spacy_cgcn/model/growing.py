@@ -81,6 +81,29 @@ def inherit(
     return relabelled, network
 
 
+@torch.no_grad()
+def start_from_old_tags(network: Tagger, trained: Tagger, shared: Tensor) -> None:
+    """Start each label's output rows and transitions as a mix of those that `trained` gives it.
+
+    `shared` (1 + labels, 1 + old labels) counts the characters that have each pair of labels.
+    The first row and column are for characters outside entities.
+    """
+    shared = shared.to(trained.output.weight) + 1e-3
+    shares = shared / shared.sum(1, keepdim=True)
+    mix = shared.new_zeros(network.crf.num_tags, trained.crf.num_tags)  # (tags, old tags)
+    mix[tags.OUTSIDE, tags.OUTSIDE] = 1
+    mix[1:, tags.OUTSIDE] = shares[1:, 0].repeat_interleave(4)
+    mix[1:, 1:] = torch.kron(shares[1:, 1:].contiguous(), torch.eye(4).to(mix))
+    # A label that takes only a part of an old one starts by that much less likely.
+    prior = (shares * (shared / shared.sum(0)).log()).sum(1)
+    network.output.weight.copy_(mix @ trained.output.weight)
+    network.output.bias.copy_(mix @ trained.output.bias)
+    network.output.bias[1:] += prior[1:].repeat_interleave(4)
+    network.crf.start_transitions.copy_(mix @ trained.crf.start_transitions)
+    network.crf.end_transitions.copy_(mix @ trained.crf.end_transitions)
+    network.crf.transitions.copy_(mix @ trained.crf.transitions @ mix.T)
+
+
 def _shape(network: Tagger) -> dict[str, object]:
     """Tensors' sizes, and the settings that change what a layer computes with the same sizes."""
     shape: dict[str, object] = {

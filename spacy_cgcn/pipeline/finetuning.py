@@ -11,11 +11,13 @@ from spacy.training import Example
 from thinc.api import fix_random_seed
 
 from ..errors import InputError
-from ..io.output import staged_pipeline
+from ..io.console import note
 from ..pretrained import resolve
 from ..training.loop import fit
-from .component import EntityTagger, find_tagger
-from .loading import load_pipeline
+from .component import EntityTagger
+from .custom.folder import staged_output
+from .custom.relabelling import load_base, predicted
+from .custom.retention import describe_takeovers, find_takeovers, retention
 
 _BATCH_TOKENS = 700
 _LEARN_RATE = 0.002
@@ -31,27 +33,32 @@ def finetune(
     dev: str | Path | None = None,
     steps: int = 300,
     complete: bool = False,
+    overlap: bool = False,
     seed: int = 0,
 ) -> dict[str, Any]:
     """Train `base` (default: the built-in pipeline) on a .spacy file and save it to `output`.
 
     Types that `base` knows and the corpus never marks count as unlabelled, and `base` fills them
     in, unless the corpus is `complete`. Returns the scores on `dev` by type, if it is given.
+
+    A new type that marks what an old one does is refused, unless `overlap` allows it. How well
+    the old types were kept is told on standard error, and saved as `meta["retention"]`.
     """
     if steps < 1:
         raise InputError(f"steps is {steps}; give 1 or more")
     base = resolve(base)
-    with staged_pipeline(Path(output), [train, dev, base]) as draft:
-        nlp = load_pipeline(base)
-        tagger = find_tagger(nlp)
-        if tagger is None:
-            raise InputError("has no cgcn_ner component; choose a pipeline trained with one", base)
+    with staged_output(Path(output), [train, dev, base]) as draft:
+        nlp, tagger = load_base(base)
         docs = _read_docs(nlp, Path(train))
         dev_docs = [] if dev is None else _read_docs(nlp, Path(dev))
         labelled = {span.label_ for doc in docs for span in doc.ents}
         if not labelled:
             raise InputError("marks no entities; check what `cgcn convert` printed for it", train)
-        unlabelled = set() if complete else set(tagger.labels) - labelled
+        old, before = tagger.labels, list(predicted(tagger, docs))
+        unlabelled = set() if complete else set(old) - labelled
+        if not overlap and (takeovers := find_takeovers(docs, before, old, unlabelled)):
+            raise InputError(describe_takeovers(takeovers), train)
+        before = list(predicted(tagger, dev_docs)) if dev_docs else before
         _fill_in(tagger, docs, unlabelled)
         fix_random_seed(seed)
         tagger.prepare_for(examples := _examples(nlp, docs))
@@ -66,9 +73,23 @@ def finetune(
         )
         scores = nlp.evaluate(_examples(nlp, dev_docs))["ents_per_type"] if dev_docs else None
         scores = {label: row for label, row in (scores or {}).items() if label not in unlabelled}
-        _update_card(nlp, scores)
+        kept = retention(before, list(predicted(tagger, dev_docs or docs)), old)
+        _update_card(nlp, scores, kept)
         nlp.to_disk(draft)
+    _tell_retention(kept, "dev" if dev_docs else "training")
     return scores
+
+
+def _tell_retention(kept: dict[str, dict[str, int]], split: str) -> None:
+    if not kept:
+        note(f"The old types are unchecked: the base finds none in the {split} texts")
+        return
+    same, found = (sum(row[key] for row in kept.values()) for key in ("kept", "found"))
+    by_type = ", ".join(f"{label} {row['kept']}/{row['found']}" for label, row in kept.items())
+    note(
+        f"Old types: {same / found:.0%} of the {found:,} entities that the base finds in the "
+        f"{split} texts are kept ({by_type})"
+    )
 
 
 def _read_docs(nlp: Language, path: Path) -> list[Doc]:
@@ -99,8 +120,10 @@ def _fill_in(tagger: EntityTagger, docs: Sequence[Doc], labels: Collection[str])
     tagger.threshold, tagger.spans_key = saved
 
 
-def _update_card(nlp: Language, scores: dict[str, Any]) -> None:
+def _update_card(nlp: Language, scores: dict[str, Any], kept: dict[str, Any]) -> None:
     # The base's description of its training text still holds; its scores do not.
     nlp.meta["description"] = f"Fine-tuned from {nlp.meta['name']}. {nlp.meta['description']}"
     nlp.meta["performance"] = {"ents_per_type": scores} if scores else {}
+    nlp.meta["retention"] = kept
+    nlp.meta.pop("scored_on", None)
     nlp.meta["notes"] = nlp.meta.get("notes", "").partition("\n\n")[0]

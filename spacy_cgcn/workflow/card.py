@@ -10,11 +10,10 @@ from spacy.util import load_config
 
 from ..evaluation import evaluate
 from ..io.decoding import read_text
+from ..pipeline.custom.packaging import SPACY_VERSIONS
 from ..pipeline.loading import load_pipeline
 from .datasets.prepare import description
 
-# Not just the version that trained it, on any older of which spaCy would warn
-SPACY_VERSIONS = ">=3.8.4,<4"
 _ADVERSARIAL = "spacy_cgcn.Adversarial.v1"
 _TRANSFORMER = "spacy_cgcn.Transformer.v1"
 

@@ -10,8 +10,6 @@ from ..io.console import say
 from ..io.decoding import read_text
 from ..io.output import staged
 
-_RESUMING_RATE = 0.001
-
 
 def check_name(name: str) -> None:
     if not re.fullmatch(r"[a-z0-9]+(_[a-z0-9]+)*", name):
@@ -23,14 +21,13 @@ def make_wheel(
     name: str, model: Path, metrics: Path, corpus: Path, output: Path, *, version: str
 ) -> None:
     """Write `output`/zh_cgcn_NAME-VERSION/, with the wheel under dist/."""
-    from spacy.cli.package import package
+    from ..pipeline.custom.packaging import build_package
 
     package_name = f"zh_cgcn_{name}-{version}"
     with staged(output / package_name) as draft:
         with_card = draft.with_name("model")
         copy_with_card(name, model, metrics, corpus, with_card, version=version)
-        package(with_card, draft.parent, create_sdist=False, create_wheel=True)
-        shutil.rmtree(draft / "build", ignore_errors=True)
+        build_package(with_card, draft.parent)
     for wheel in (output / package_name).glob("dist/*.whl"):
         say(str(wheel))
 
@@ -38,25 +35,10 @@ def make_wheel(
 def copy_with_card(
     name: str, model: Path, metrics: Path, corpus: Path, output: Path, *, version: str
 ) -> None:
-    from spacy.cli.package import generate_readme
-
+    from ..pipeline.custom.packaging import write_card
     from .card import describe
 
     meta = describe(name, model, json.loads(read_text(metrics)), corpus) | {"version": version}
     with staged(output, [model]) as draft:
         shutil.copytree(model, draft, ignore=shutil.ignore_patterns(".*"))
-        _fix_learning_rate(draft / "config.cfg")
-        card = json.dumps(meta, ensure_ascii=False, indent=2)
-        (draft / "meta.json").write_text(card + "\n", encoding="utf-8")
-        (draft / "README.md").write_text(generate_readme(meta), encoding="utf-8")
-
-
-def _fix_learning_rate(path: Path) -> None:
-    """For `nlp.resume_training()`, which cannot read the schedule, and would start it at zero."""
-    from spacy.util import load_config
-
-    config = load_config(path)
-    optimizer = config["training"]["optimizer"]
-    if isinstance(optimizer.get("learn_rate"), dict):
-        optimizer["learn_rate"] = _RESUMING_RATE
-        config.to_disk(path, interpolate=False)
+        write_card(draft, meta)

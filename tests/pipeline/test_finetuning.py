@@ -28,12 +28,26 @@ def finetune(folder, output, *flags, corpus="teams.spacy"):
 
 def test_learns_the_new_type_and_keeps_the_old(folder, tmp_path, capsys):
     assert finetune(folder, tmp_path, "--dev", folder / "teams.spacy") == 0
-    assert capsys.readouterr().out == "TEAM\tP 100.0\tR 100.0\tF1 100.0\n"
+    printed = capsys.readouterr()
+    assert printed.out == "TEAM\tP 100.0\tR 100.0\tF1 100.0\n"
+    assert "100% of the 60 entities that the base finds in the dev texts" in printed.err
     assert toy.ents(spacy_cgcn.load(tmp_path)(TEXT)) == [(0, 3, "TEAM"), (5, 8, "LOC")]
 
 
-def test_a_complete_corpus_overrules_the_old_types(folder, tmp_path):
+def test_a_new_type_that_takes_over_an_old_one_needs_a_choice(folder, tmp_path, capsys):
+    nlp, corpus = toy.blank(), tmp_path / "cities.spacy"
+    marked = (marked.replace("LOC", "CITY") for marked in toy.MARKED)
+    DocBin(docs=[toy.example(nlp, one).reference for one in marked]).to_disk(corpus)
+    assert finetune(folder, tmp_path / "out", corpus=corpus) == 1
+    error = capsys.readouterr().err
+    assert "CITY marks 60 of the 60 LOC" in error and "--rename CITY=LOC`" in error
+    assert not (tmp_path / "out").exists()
+    assert finetune(folder, tmp_path / "out", "--overlap", "--steps=1", corpus=corpus) == 0
+
+
+def test_a_complete_corpus_overrules_the_old_types(folder, tmp_path, capsys):
     assert finetune(folder, tmp_path, "--complete") == 0
+    assert "kept (LOC 0/60)" in capsys.readouterr().err
     assert toy.ents(spacy_cgcn.load(tmp_path)(TEXT)) == [(0, 3, "TEAM")]
 
 

@@ -4,12 +4,12 @@ from collections import Counter
 from pathlib import Path
 
 from ...corpus.docbin import write_docbin
+from ...corpus.own import read_own
 from ...corpus.reader_state import OnError
 from ...errors import InputError
 from ...io.console import say
 from ...io.output import staged_together
 from . import general, public, sportsner
-from .own import read_own
 from .public import SPLITS, Splits
 from .sources import SOURCES
 

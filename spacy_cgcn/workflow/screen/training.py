@@ -12,10 +12,10 @@ from ...errors import InputError
 from ...io.output import staged_pipeline
 from ...model.text_cnn import text_shim
 from ...news.screen import THRESHOLD, Screen
+from ...pipeline.custom.packaging import SPACY_VERSIONS
 from ...training.driver import read_config, train_resumably
 from ...training.run import LAST, LOG
 from ...training.schedule import Budget, size_epoch, size_run
-from ..card import SPACY_VERSIONS
 from .examples import Item
 
 _BUDGET = Budget(epochs=6, fewest_steps=200, most_steps=20_000, evaluations=3)

@@ -1,0 +1,72 @@
+"""The settings of `cgcn train`, around the model block of the pipeline that it starts from."""
+
+from pathlib import Path
+
+from spacy.language import DEFAULT_CONFIG, Language
+from thinc.api import Config
+
+from ...training.schedule import Budget, size_epoch, size_run
+
+_BUDGET = Budget(epochs=20, fewest_steps=100, most_steps=9000, evaluations=5)
+_ENTITY_SWAP = 0.5
+_RECIPE = """
+[paths]
+network = null
+
+[system]
+seed = 0
+gpu_allocator = "pytorch"
+
+[nlp]
+lang = "zh"
+pipeline = ["cgcn_ner"]
+
+[nlp.tokenizer]
+@tokenizers = "spacy_cgcn.CharTokenizer.v1"
+
+[training]
+dropout = 0.5
+max_steps = 1
+patience = 0
+
+[training.batcher]
+@batchers = "spacy_cgcn.batch_by_length.v1"
+size = 700
+
+[training.optimizer]
+@optimizers = "Adam.v1"
+L2 = 0.05
+grad_clip = 5.0
+use_averages = true
+
+[training.optimizer.learn_rate]
+@schedules = "spacy_cgcn.warmup_decay.v1"
+initial_rate = 0.004
+total_steps = ${training.max_steps}
+
+[training.logger]
+@loggers = "spacy.ConsoleLogger.v3"
+
+[initialize]
+
+[initialize.components]
+
+[initialize.components.cgcn_ner]
+network = ${paths.network}
+"""
+
+
+def make_config(base: Language, tagger: str, characters: int, *, epochs: int, seed: int) -> Config:
+    """For a corpus of so many `characters`. `epochs` 0 picks a number."""
+    config = DEFAULT_CONFIG.merge(Config().from_str(_RECIPE, interpolate=False))
+    model = base.config.interpolate()["components"][tagger]["model"]
+    config["components"] = {
+        "cgcn_ner": {"factory": "cgcn_ner", "entity_swap": _ENTITY_SWAP, "model": model}
+    }
+    config["system"]["seed"] = seed
+    size_run(config, size_epoch(config, characters), epochs=epochs, budget=_BUDGET)
+    return config
+
+
+def set_paths(config: Config, **paths: Path | str | None) -> None:
+    config["paths"] |= {name: path and Path(path).as_posix() for name, path in paths.items()}
