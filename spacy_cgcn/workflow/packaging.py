@@ -21,13 +21,14 @@ def make_wheel(
     name: str, model: Path, metrics: Path, corpus: Path, output: Path, *, version: str
 ) -> None:
     """Write `output`/zh_cgcn_NAME-VERSION/, with the wheel under dist/."""
-    from ..pipeline.custom.packaging import build_package
+    from spacy.cli.package import package
 
     package_name = f"zh_cgcn_{name}-{version}"
     with staged(output / package_name) as draft:
         with_card = draft.with_name("model")
         copy_with_card(name, model, metrics, corpus, with_card, version=version)
-        build_package(with_card, draft.parent)
+        package(with_card, draft.parent, create_sdist=False, create_wheel=True)
+        shutil.rmtree(draft / "build", ignore_errors=True)
     for wheel in (output / package_name).glob("dist/*.whl"):
         say(str(wheel))
 

@@ -2,10 +2,15 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy.util import load_config
+
+from ...errors import InputError
 
 # Not just the version that trained it, on any older of which spaCy would warn
 SPACY_VERSIONS = ">=3.8.4,<4"
@@ -22,13 +27,18 @@ def write_card(folder: Path, meta: dict[str, Any]) -> None:
     (folder / "README.md").write_text(generate_readme(meta), encoding="utf-8")
 
 
-def build_package(folder: Path, parent: Path) -> None:
-    """Write `parent`/LANG_NAME-VERSION/, with the wheel under dist/."""
-    from spacy.cli.package import package
-
-    package(folder, parent, create_sdist=False, create_wheel=True)
-    for wheel in parent.glob("*/dist/*.whl"):
-        shutil.rmtree(wheel.parent.with_name("build"), ignore_errors=True)
+def add_wheel(folder: Path, wheels: Path) -> None:
+    """In a process of its own, which keeps the build's long log off standard output."""
+    with TemporaryDirectory() as scratch:
+        command = [sys.executable, "-m", "spacy", "package", str(folder), scratch, "--build=wheel"]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        built = list(Path(scratch).glob("*/dist/*.whl"))
+        if done.returncode or not built:
+            reason = " ".join((done.stderr or done.stdout).split())[-200:]
+            remedy = "repeat the command without --wheel, which does not train again"
+            raise InputError(f"the wheel could not be built ({reason}); {remedy}")
+        wheels.mkdir()
+        shutil.copy(built[0], wheels)
 
 
 def _fix_learning_rate(path: Path) -> None:

@@ -7,7 +7,8 @@ from thinc.api import Config
 
 from ...training.schedule import Budget, size_epoch, size_run
 
-_BUDGET = Budget(epochs=20, fewest_steps=100, most_steps=9000, evaluations=5)
+_BUDGET = Budget(epochs=20, fewest_steps=200, most_steps=9000, evaluations=5)
+# Swapping and dropout are higher than in the workflow: such corpora are small.
 _ENTITY_SWAP = 0.5
 _RECIPE = """
 [paths]
@@ -25,7 +26,7 @@ pipeline = ["cgcn_ner"]
 @tokenizers = "spacy_cgcn.CharTokenizer.v1"
 
 [training]
-dropout = 0.5
+dropout = 0.55
 max_steps = 1
 patience = 0
 

@@ -4,12 +4,9 @@ import glob
 import hashlib
 import re
 import shutil
-import sys
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy.language import Language
@@ -26,7 +23,7 @@ from ...training.driver import train_resumably
 from ...training.run import LAST, LOG
 from ..component import EntityTagger
 from .folder import README, SIGNATURE, WHEELS, staged_output
-from .packaging import SPACY_VERSIONS, build_package, write_card
+from .packaging import SPACY_VERSIONS, add_wheel, write_card
 from .recipe import make_config, set_paths
 from .relabelling import load_base, marked, relabel
 
@@ -71,7 +68,7 @@ def train(
         card = _card(nlp, _package_name(output), Path(base).name, splits)
         write_card(draft, card)
         if wheel:
-            _add_wheel(draft)
+            add_wheel(draft, draft / WHEELS)
     shutil.rmtree(work)
     return card
 
@@ -139,11 +136,3 @@ def _note_unlearned(scored: Sequence[Doc], train: Sequence[Doc], split: str) -> 
         note(f"Note: only {split} has examples of {unlearned}, so the pipeline cannot find them")
     if not there:
         note(f"Note: {split} marks no entities, so there are no scores; give --{split} a corpus")
-
-
-def _add_wheel(folder: Path) -> None:
-    with TemporaryDirectory() as scratch, redirect_stdout(sys.stderr):
-        build_package(folder, Path(scratch))
-        (folder / WHEELS).mkdir()
-        for wheel in Path(scratch).glob("*/dist/*.whl"):
-            shutil.copy(wheel, folder / WHEELS)
