@@ -20,6 +20,7 @@ COMMANDS = {
     "graph": "list and draw a character's neighbours in the character graph",
     "news": "turn a crawl of news into event records and a report",
     "spatial": "analyse how volumes spread over provinces or cities",
+    "init": "write project.yml and the configs, to run the workflow",
     "info": "show the version, the built-in pipelines and the backend in use",
 }
 _EXTRAS = {"news": "news", "spatial": "spatial"}
