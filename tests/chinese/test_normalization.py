@@ -104,7 +104,8 @@ def test_numbers(marked, label, number):
     ("marked", "label"),
     cases("""
 30多万元 MONEY; 20万 MONEY; 3至5万元 MONEY; 數[百元] MONEY; 這件賣[300元] MONEY; $5 MONEY
-[3亿元](澳门元) MONEY; 以新台币计为[300元] MONEY; 八折 PERCENT; 10%-20% PERCENT; [30]多人 CARDINAL; [3]至5万 CARDINAL
+[3亿元](澳门元) MONEY; 以新台币计为[300元] MONEY
+八折 PERCENT; 10%-20% PERCENT; [30]多人 CARDINAL; [3]至5万 CARDINAL
 3比0 CARDINAL; 十几 CARDINAL; 12 34 CARDINAL; 5至8米 QUANTITY; 张三 PERSON
 美国 GPE; 中国 GPE; 澳 GPE; 南山区 GPE; 美国[德州] GPE; 台北市[中山区] GPE; 南城 GPE
 黑龙江 LOC; 江汉平原 LOC; 中山公园 SLOC

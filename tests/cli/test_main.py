@@ -44,4 +44,7 @@ def test_every_package_of_an_extra_is_known(extra):
     setup = configparser.ConfigParser(interpolation=None)
     setup.read(Path(__file__).parents[2] / "setup.cfg")
     packages = re.findall(r"(?m)^[\w-]+", setup["options.extras_require"][extra])
-    assert packages and {name.replace("-", "_") for name in packages} <= set(EXTRAS[extra])
+    # An extra may also narrow the range of a core dependency.
+    core = re.findall(r"(?m)^[\w-]+", setup["options"]["install_requires"])
+    own = {name.replace("-", "_") for name in set(packages) - set(core)}
+    assert own and own <= set(EXTRAS[extra])

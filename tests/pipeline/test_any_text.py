@@ -118,12 +118,12 @@ def test_windows_that_disagree_never_give_overlapping_entities(seed, length, lon
 
 
 def test_a_million_characters_fit_in_two_gigabytes():
-    pytest.importorskip("resource")
+    if sys.platform != "linux":
+        pytest.skip("reads /proc, since getrusage counts the parent's peak too")
     script = """
-import resource, sys, spacy_cgcn
+import spacy_cgcn
 doc = spacy_cgcn.load()("中国女排在杭州获胜了" * 100_001)
-unit = 1 if sys.platform == "darwin" else 1024
-print(len(doc.ents), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit)
+print(len(doc.ents), int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024)
 """
     entities, peak = map(int, subprocess.check_output([sys.executable, "-c", script]).split())
     assert entities == 200_002

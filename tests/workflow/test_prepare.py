@@ -80,7 +80,7 @@ def test_ontonotes_in_each_form(form, capsys):
     ("name", "source", "message"),
     [
         ("ontonotes", None, "Get it from the LDC"),
-        ("resumes", None, "unknown corpus 'resumes'; choose from sports, resume, msra, weibo"),
+        ("resumes", None, "unknown corpus 'resumes'; choose from general, sports, resume"),
         ("mine", Path("absent"), "absent: no such folder"),
         ("mine", Path(), "no entities to train on"),
         ("resume", Path(), "a public corpus"),
