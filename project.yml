@@ -10,6 +10,8 @@ vars:
   # Your own corpus's folder, if it is not assets/<corpus>
   source: "assets"
   config: "configs/default.cfg"
+  # The pipeline whose whole network train starts from: auto, none, general, sports or a folder
+  network: "auto"
   # What Word2vec's vectors are added to: auto, builtin, none, a Word2vec file, or hub:<a BERT>
   char_vectors: "auto"
   word_vectors: "auto"
@@ -81,6 +83,8 @@ commands:
       - >-
         python -m spacy_cgcn.workflow train ${vars.corpus} --config "${vars.config}"
         --epochs ${vars.epochs} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        --network "${vars.network}"
+        --char-vectors "${vars.char_vectors}" --word-vectors "${vars.word_vectors}"
     deps:
       - "${vars.config}"
       - "corpus/${vars.corpus}/train.spacy"

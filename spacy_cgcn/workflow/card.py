@@ -66,6 +66,11 @@ def _outside_knowledge(config: dict[str, Any], transformer: str | None) -> list[
             "It also learned word segmentation: unless the trainer gave other text, from People's",
             "Daily of January 1998, segmented at Peking University.",
         ]
+    if any(part.get("network") and not part.get("lessons") for part in given):
+        lines += [
+            "It starts from a trained pipeline's network, by default that of spacy-cgcn's general",
+            "pipeline, whose terms apply to its weights too.",
+        ]
     if any(part.get("lessons") for part in given):
         lines.append("It also learned from further text that teacher models scored.")
     return lines

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..io.guards import check_file
 from ..io.output import staged
-from ..pretrained import PIPELINES
+from ..pretrained import GENERAL, PIPELINES
 from .datasets.fetch import fetch
 from .datasets.fingerprints import record_inputs
 from .datasets.prepare import prepare, source_folder
@@ -52,10 +52,31 @@ def _vectors(args: argparse.Namespace) -> None:
     )
 
 
-def _train(args: argparse.Namespace, suffix: str = "", taught: bool = False) -> None:
+def _train_all(args: argparse.Namespace) -> None:
+    from .transfer import fits_general, prepare_network
+
+    base, corpus = args.network, Path("corpus", args.corpus, "train.spacy")
+    if base == "auto":
+        # Vectors that the user chose would go unused, and the built-in corpora stand alone.
+        usual = args.char_vectors == args.word_vectors == "auto" and args.corpus not in PIPELINES
+        base = str(GENERAL) if usual and fits_general(args.config) else "none"
+    if base == "none" or not corpus.is_file():
+        _train(args)
+    else:
+        _train(args, network=prepare_network(base, corpus, Path("vectors", args.corpus, "network")))
+
+
+def _train_student(args: argparse.Namespace) -> None:
+    small_teacher = Path("training", args.corpus + _SMALL_TEACHER, "model-best")
+    network = small_teacher if args.student_start == "small_teacher" else None
+    _train(args, taught=True, network=network)
+
+
+def _train(
+    args: argparse.Namespace, suffix: str = "", taught: bool = False, network: Path | None = None
+) -> None:
     from .training import train
 
-    small_teacher = Path("training", args.corpus + _SMALL_TEACHER, "model-best")
     train(
         args.config,
         Path("corpus", args.corpus),
@@ -65,7 +86,7 @@ def _train(args: argparse.Namespace, suffix: str = "", taught: bool = False) -> 
         seed=args.seed,
         gpu_id=args.gpu_id,
         taught=taught,
-        network=small_teacher if taught and args.student_start == "small_teacher" else None,
+        network=network,
     )
 
 
@@ -125,12 +146,12 @@ STEPS: dict[str, Callable[[argparse.Namespace], None]] = {
     "fetch": _fetch,
     "convert": _convert,
     "vectors": _vectors,
-    "train": _train,
+    "train": _train_all,
     "gather": _gather,
     "train-teacher": partial(_train, suffix=_TEACHER),
     "train-small-teacher": partial(_train, suffix=_SMALL_TEACHER),
     "teach": _teach,
-    "train-student": partial(_train, taught=True),
+    "train-student": _train_student,
     "evaluate": _evaluate,
     "package": _package,
     "bundle": _bundle,
@@ -144,6 +165,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lesson-characters", type=int, default=0)
     parser.add_argument("--teacher-weight", type=float, default=1.0)
     parser.add_argument("--student-start", choices=["vectors", "small_teacher"], default="vectors")
+    parser.add_argument("--network", default="auto")
     parser.add_argument("--char-vectors", default="auto")
     parser.add_argument("--word-vectors", default="auto")
     parser.add_argument("--config", type=Path, default=Path("configs/default.cfg"))

@@ -10,11 +10,13 @@ from ..errors import InputError
 from ..pipeline.component import EntityTagger
 from ..training.driver import finish, read_config, train_resumably
 from ..training.run import BEST
-from ..training.schedule import size_epoch, size_run
+from ..training.schedule import Budget, size_epoch, size_run
 from ..training.soft_targets import SoftTargets
 from .datasets.prepare import LESSONS
 from .datasets.segmented_text import prepare_segmentation
 from .datasets.sources import DOWNLOADS
+
+_FROM_NETWORK = Budget(epochs=10)
 
 
 def train(
@@ -55,7 +57,8 @@ def train(
         overrides["initialize.components.cgcn_ner.lessons"] = (corpus / LESSONS).as_posix()
     settings = read_config(config, overrides)
     characters = sum(map(len, DocBin().from_disk(corpus / "train.spacy").tokens))
-    size_run(settings, size_epoch(settings, characters, soft_characters), epochs=epochs)
+    epoch_steps = size_epoch(settings, characters, soft_characters)
+    size_run(settings, epoch_steps, epochs=epochs, budget=_FROM_NETWORK if network else Budget())
     running = train_resumably(settings, output, gpu_id=gpu_id).folder
     _halve(running / BEST)
     finish(running, output)

@@ -14,6 +14,7 @@ from spacy_cgcn.workflow.__main__ import main
 from spacy_cgcn.workflow.events import steps as event_steps
 from spacy_cgcn.workflow.experiments import steps as experiment_steps
 from spacy_cgcn.workflow.screen import steps as screen_steps
+from spacy_cgcn.workflow.transfer import fits_general
 
 PROJECT = Path(__file__).parents[2] / "project.yml"
 
@@ -83,3 +84,12 @@ def test_every_command_gets_its_paths_as_they_were_given(run, monkeypatch, path)
     ]
     assert set(map(Path, given)) == {Path(path)}
     assert not any('"' in str(value) for args in seen.values() for value in vars(args).values())
+
+
+def test_only_a_config_with_its_layers_starts_from_the_general_network():
+    configs = sorted((PROJECT.parent / "configs").glob("*.cfg"))
+    assert [path.stem for path in configs if fits_general(path)] == [
+        "default",
+        "general",
+        "student",
+    ]
