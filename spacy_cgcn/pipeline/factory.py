@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 
+from spacy.glossary import GLOSSARY
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.util import registry
 from thinc.api import Model
+
+from ..pretrained.labels import MEANINGS
+
+GLOSSARY.update(MEANINGS | GLOSSARY)  # For `spacy.explain`; meanings that are there stay.
 
 _DEFAULT_MODEL = {
     "@architectures": "spacy_cgcn.CGCNSAN.v1",

@@ -68,7 +68,8 @@ def plugin(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plugin")
     built = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
     shutil.copytree(ROOT / "spacy_cgcn", folder / "spacy_cgcn", ignore=built)
-    for name in PLUGIN_FILES:
+    shutil.copytree(ROOT / "configs", folder / "configs")
+    for name in [*PLUGIN_FILES, "project.yml"]:
         shutil.copy(ROOT / name, folder)
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
     for words in (["init"], ["add", "."], [*identity, "commit", "--no-gpg-sign", "-m", "Copy"]):
@@ -115,6 +116,26 @@ print(json.dumps([nlp.meta["description"], [span.text for span in nlp({TEXT!a}).
 
 def test_the_plugin_works_from_its_wheel(clean):
     assert extracted(clean) == [("梅西", "SPER"), ("北京", "SLOC")]
+
+
+def test_the_wheel_alone_trains_packages_and_writes_the_workflow(clean, tmp_path):
+    records = ({"text": text, "label": spans} for text, spans in map(toy.parse, toy.MARKED))
+    (tmp_path / "toy.jsonl").write_text("\n".join(map(json.dumps, records)))
+    run(clean / "cgcn", "train", "toy.jsonl", "-o", "toy", "--epochs=15", "--wheel", cwd=tmp_path)
+    run(
+        clean / "python",
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        *tmp_path.glob("toy/dist/*"),
+        cwd=clean,
+    )
+    script = f"import spacy; print([e.label_ for e in spacy.load('zh_cgcn_toy')({TEXT!a}).ents])"
+    assert run(clean / "python", "-c", script, cwd=clean).stdout == "['TEAM', 'LOC']\n"
+    run(clean / "cgcn", "init", "flow", cwd=tmp_path)
+    for name in ("project.yml", "configs/default.cfg"):
+        assert (tmp_path / "flow" / name).read_bytes() == (ROOT / name).read_bytes()
 
 
 def test_the_plugin_installs_from_a_git_url_even_without_a_compiler(clean, plugin):

@@ -1,5 +1,6 @@
 """Read a batch of `Doc`s as one text, and write entities and sentence starts back to them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
@@ -16,6 +17,7 @@ from .texts import TextBatch
 
 IOB_MISSING, IOB_INSIDE, IOB_OUTSIDE, IOB_BEGIN = range(4)
 _ANNOTATION = [ENT_IOB, ENT_TYPE, SENT_START]
+_WORD = re.compile("[A-Za-z]{2,}|[0-9]{2,}")
 _NOT_A_START = np.uint64(2**64 - 1)  # spaCy's -1
 
 
@@ -45,6 +47,7 @@ class DocBatch(TextBatch):
         bits[self._token_starts] |= MAY_START
         bits[self._token_ends - 1] |= MAY_END
         if around_entities:
+            self._drop_partial_words()
             iob = self._annotation[:, 0]
             # Barring a token's first character is enough: no entity can start later in it.
             bits[self._token_starts[(iob == IOB_BEGIN) | (iob == IOB_INSIDE)]] = 0
@@ -92,6 +95,21 @@ class DocBatch(TextBatch):
         for doc, (first, stop) in zip(docs, pairwise(self._first_tokens.tolist()), strict=True):
             if stop > first:
                 doc.from_array(_ANNOTATION, self._annotation[first:stop])  # type: ignore[arg-type]
+
+    def _drop_partial_words(self) -> None:
+        """On character tokens, a dictionary's AC also matches inside MACD, and its 360 in 1360."""
+        iob, types, _ = self._annotation.T
+        begins = iob == IOB_BEGIN
+        if not begins.any():
+            return
+        joined = np.zeros(self.starts[-1] + 1, bool)  # To the character before
+        for word in _WORD.finditer(self.folded):
+            joined[self.offsets[word.start() + 1 : word.end()]] = True
+        inside, numbers = begins | (iob == IOB_INSIDE), np.cumsum(begins)
+        ends = inside & np.append(iob[1:] != IOB_INSIDE, True)
+        cuts = (begins & joined[self._token_starts]) | (ends & joined[self._token_ends])
+        dropped = inside & np.isin(numbers, numbers[cuts])
+        iob[dropped], types[dropped] = IOB_MISSING, 0
 
     def _mark_entities(self, firsts: np.ndarray, stops: np.ndarray, label_ids: np.ndarray) -> None:
         iob, types, _ = self._annotation.T
