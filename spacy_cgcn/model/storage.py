@@ -70,7 +70,7 @@ def _check_graph(inventory: Inventory, neighbours: np.ndarray, offsets: np.ndarr
         neighbours.shape != (inventory.n_edges,)
         or offsets.shape != (n_nodes + 1,)
         or (offsets[0], offsets[-1]) != (0, inventory.n_edges)
-        or (degrees := np.diff(offsets.astype(np.int64))).min() < 1
+        or (degrees := np.diff(offsets).astype(np.int64)).min() < 1
         or not 0 <= neighbours.min() <= neighbours.max() < n_nodes
         or (neighbours == np.repeat(np.arange(n_nodes), degrees)).sum() != n_nodes
     ):

@@ -6,7 +6,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 # Where spaCy keeps an extension's value, so that `DocBin` and `Doc.to_json` carry it.
-_PUBLISHED = ("._.", "published", None, None)
+_PUBLISHED: Any = ("._.", "published", None, None)
 
 
 def register_values() -> None:

@@ -67,9 +67,9 @@ def find_wraps(text: str) -> list[Wrap]:
     if len(raw) < 2:
         return []
     lines = []
-    for start, line in zip(accumulate(map(len, raw), initial=0), raw, strict=False):
-        margin = _MARGIN.match(line).end()  # type: ignore[union-attr]
-        lines.append(_Line(start + margin, margin, line[margin:].rstrip()))
+    for start, whole in zip(accumulate(map(len, raw), initial=0), raw, strict=False):
+        margin = _MARGIN.match(whole).end()  # type: ignore[union-attr]
+        lines.append(_Line(start + margin, margin, whole[margin:].rstrip()))
     wraps = []
     for filled, group in groupby(lines, lambda line: bool(line.text)):
         block = list(group)

@@ -22,7 +22,8 @@ def store(user_data: dict[Any, Any], start: int, end: int, label: str, confidenc
 
 
 def _get(span: Span) -> float | None:
-    data, start, end = span.doc.user_data, span.start_char, span.end_char
+    data: dict[Any, Any] = span.doc.user_data
+    start, end = span.start_char, span.end_char
     label = data.get(("._.", _LABEL, start, end))
     if label and span.label and label != span.label_:
         return None

@@ -1,6 +1,6 @@
 """The tables of zones, seasons, factors and flows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from ...spatial import Pattern, Study
 from ..wording import Wording, amount, percent, probability
@@ -41,7 +41,7 @@ def _factors(parts: Parts, words: Wording) -> Grid:
     found = [(label, name, f) for label, pattern in parts for name, f in pattern.factors.items()]
     rows = [[*labels, f.n, f.spearman, f.spearman_p, f.q, f.p, f.strata] for *labels, f in found]
     keys = ["part", "factor", "n", "spearman", "spearman_p", "detector_q", "detector_p", "strata"]
-    formats = [str, str, amount, THREE, probability, THREE, probability, amount]
+    formats: list[Callable] = [str, str, amount, THREE, probability, THREE, probability, amount]
     note = missing_note([factor for *_, factor in found], words)
     return Grid("factors", headings(keys, words), rows, formats, note)
 
@@ -62,7 +62,7 @@ def _flow_summary(parts: Parts, words: Wording) -> Grid:
         for label, f in found
     ]
     header = headings(["part", "total", "home_share", "away", "slope", "se", "r2", "p"], words)
-    formats = [str, amount, percent, amount, THREE, THREE, THREE, probability]
+    formats: list[Callable] = [str, amount, percent, amount, THREE, THREE, THREE, probability]
     note = missing_note([flows.decay for _, flows in found], words)
     return Grid("flow_summary", header, rows, formats, note)
 

@@ -69,7 +69,7 @@ def _draw(axes: Axes, panel: Panel, basemap: Basemap, paths: list[Path], words: 
     _label(axes, panel, basemap, words)
     for stroke in panel.strokes:
         widths = stroke.width * _POINTS_PER_KM
-        style = edge | {"edgecolors": stroke.colour, "alpha": stroke.opacity}
+        style: dict[str, Any] = edge | {"edgecolors": stroke.colour, "alpha": stroke.opacity}
         axes.add_collection(LineCollection(stroke.lines, linewidths=widths, **style), autolim=False)
     for caption in panel.captions:
         halo = [withStroke(linewidth=2, foreground="white")]
