@@ -25,7 +25,7 @@ builds = [
         # Where it cannot be built, prediction runs in torch. A published wheel must have it.
         optional="CIBUILDWHEEL" not in os.environ,
     )
-    for name in ("avx2", "avx512", "vnni", "neon")
+    for name in ("avx2", "avx512", "vnni", "neon", "dotprod")
 ]
 
 setup(ext_modules=builds, options={"bdist_wheel": {"py_limited_api": "cp311"}})

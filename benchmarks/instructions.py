@@ -1,4 +1,4 @@
-"""Instructions a character in the kernel's NEON build, counted under qemu-user.
+"""Instructions a character in the kernel's ARM builds, counted under qemu-user.
 
 python benchmarks/instructions.py, with Debian's gcc-aarch64-linux-gnu and qemu-user. No timing
 follows from these counts.
@@ -10,18 +10,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import torch
 from common import sports_docs
 
 import spacy_cgcn
 from spacy_cgcn.chinese.alphabet import fold
-from spacy_cgcn.model.kernel.compiled import compile_tagger
+from spacy_cgcn.model.kernel.compiled import CompiledTagger
 from spacy_cgcn.model.nn.tags import UNRESTRICTED
 from spacy_cgcn.model.passages import Passages
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import emulation  # noqa: E402
 
-COMPILER, EMULATOR = emulation.ARM_TOOLS
+EMULATOR = emulation.ARM_TOOLS[1]
 SENTENCES = 16  # As many as the LSTM takes at a time
 LENGTH = 32
 
@@ -49,11 +50,12 @@ def main() -> None:
     texts = [fold(doc.text[:LENGTH]) for doc in sports_docs("dev") if len(doc) >= LENGTH]
     passages = Passages.join(texts[:SENTENCES], [np.full(LENGTH, UNRESTRICTED)] * SENTENCES)
     features = shim.inventory.encode(passages.text, shim.network.reads)
-    arrays = compile_tagger(shim.network).arguments(features, passages)
-    with TemporaryDirectory() as folder:
-        program = Path(folder, "neon")
-        emulation.compile_harness(COMPILER, "arm.h", program, "-O3", "-static")
-        print(f"{count(program, arrays) / (SENTENCES * LENGTH):,.0f} instructions a character")
+    for name in emulation.ARM_BUILDS:
+        with TemporaryDirectory() as folder, torch.no_grad():
+            build = emulation.emulated(name, Path(folder))
+            tagger = CompiledTagger(build, shim.network, *shim.network.encoders)
+            total = count(Path(folder, name), tagger.arguments(features, passages))
+        print(f"{name}: {total / (SENTENCES * LENGTH):,.0f} instructions a character")
 
 
 if __name__ == "__main__":

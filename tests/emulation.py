@@ -1,4 +1,4 @@
-"""The kernel's NEON build on an x86 machine: cross-compiled, and run by qemu-user."""
+"""The kernel's ARM builds on an x86 machine: cross-compiled, and run by qemu-user."""
 
 import subprocess
 from functools import partial
@@ -10,6 +10,7 @@ from spacy_cgcn.model import kernel
 
 HARNESS = Path(__file__).parent / "model" / "kernel_harness.c"
 ARM_TOOLS = ("aarch64-linux-gnu-gcc", "qemu-aarch64")
+ARM_BUILDS = {"neon": (), "dotprod": ("-DDOTPROD",)}
 
 
 def compile_harness(compiler, header, output, *flags):
@@ -21,14 +22,15 @@ def compile_harness(compiler, header, output, *flags):
 class HarnessBuild:
     """Stands in for a build's module; each call is a run of `command`."""
 
-    def __init__(self, *command):
+    def __init__(self, *command, byte_depth):
+        self.MOST_BYTE_DEPTH = byte_depth
         for name in ("tag", "index_words", "find_words", "match_words"):
             setattr(self, name, partial(_call, [*command, name]))
 
 
-def emulated_neon(folder):
-    compile_harness(ARM_TOOLS[0], "arm.h", folder / "neon", "-O3", "-static")
-    return HarnessBuild(ARM_TOOLS[1], folder / "neon")
+def emulated(name, folder):
+    compile_harness(ARM_TOOLS[0], "arm.h", folder / name, "-O3", "-static", *ARM_BUILDS[name])
+    return HarnessBuild(ARM_TOOLS[1], folder / name, byte_depth=1024 if name == "dotprod" else 0)
 
 
 def dump(arrays):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from threading import Lock
 
 import numpy as np
 import torch
@@ -39,11 +40,15 @@ class Predictor:
         if self._compiled is None:
             return self(inventory.encode(passages.text, reads), passages)
 
+        # Features take the GIL. Threads that shared it would all reach the kernel late.
+        turn = Lock()
+
         def tag(chunk: tuple[int, Passages]) -> Entities:
             offset, part = chunk
-            return self(inventory.encode(part.text, reads), part).shifted(offset)
+            with turn:
+                features = inventory.encode(part.text, reads)
+            return self(features, part).shifted(offset)
 
-        # One thread finds its features, which takes the GIL, while the others are in the kernel.
         threads = min(torch.get_num_threads(), len(passages.text) // _CHARACTERS_PER_THREAD)
         if threads < 2:
             return Entities.concatenate(list(map(tag, _chunks(passages, 1))))

@@ -10,6 +10,8 @@ import pytest
 import torch
 import toy
 
+import spacy_cgcn
+from spacy_cgcn.chinese.alphabet import fold
 from spacy_cgcn.model import predictor
 from spacy_cgcn.model.features.inventory import Inventory, frequent_bigrams
 from spacy_cgcn.model.kernel import builds, compiled, folding
@@ -22,9 +24,9 @@ def build(request, tmp_path_factory):
     name, on_ci = request.param, os.environ.get("CI")
     if native := builds.load_build(name):
         return name, native
-    if name == "neon":
+    if name in emulation.ARM_BUILDS:
         if all(map(shutil.which, emulation.ARM_TOOLS)):
-            return name, emulation.emulated_neon(tmp_path_factory.mktemp("neon"))
+            return name, emulation.emulated(name, tmp_path_factory.mktemp(name))
         assert not (on_ci and platform.system() == "Linux")
         pytest.skip(f"needs an ARM CPU, or {' and '.join(emulation.ARM_TOOLS)}")
     flags = {"avx2": " avx2 ", "avx512": " avx512bw ", "vnni": " avx512_vnni "}
@@ -38,6 +40,11 @@ def each_build(build, monkeypatch):
     monkeypatch.setenv("CGCN_BACKEND", build[0])
     monkeypatch.setattr(builds, "load_build", dict([build]).get)
     return build[1]
+
+
+@pytest.fixture
+def in_16_bits(each_build, monkeypatch):
+    monkeypatch.setattr(each_build, "MOST_BYTE_DEPTH", 0)
 
 
 def untrained(more_labels, **settings):
@@ -79,7 +86,7 @@ def random_passages(alphabet, seed):
     ],
 )
 @pytest.mark.parametrize("folded_rows", [None, 6])
-def test_kernel_agrees_with_torch_on_random_weights(each_build, model, folded_rows, monkeypatch):
+def test_kernel_agrees_with_torch_on_random_weights(in_16_bits, model, folded_rows, monkeypatch):
     if folded_rows:
         monkeypatch.setattr(folding, "_COMMON_WORDS", folded_rows)
         monkeypatch.setattr(folding, "_MOST_ROWS", folded_rows)
@@ -93,12 +100,27 @@ def test_kernel_agrees_with_torch_on_random_weights(each_build, model, folded_ro
     assert max(abs(fast[key] - reference[key]) for key in fast.keys() & reference.keys()) < 0.02
 
 
-def test_kernel_agrees_with_torch_on_the_built_in_pipeline(each_build, sports, monkeypatch):
+def test_kernel_agrees_with_torch_on_the_built_in_pipeline(in_16_bits, sports, monkeypatch):
     texts = [toy.parse(marked)[0] for marked in toy.MARKED]
     passages = Passages.join(texts, [np.full(len(text), 7) for text in texts])
     fast, reference = both_ways(sports.get_pipe("cgcn_ner").shim, passages, monkeypatch)
     assert reference
     assert fast == pytest.approx(reference, abs=0.01)
+
+
+@pytest.mark.parametrize("build", ["vnni", "dotprod"], indirect=True)
+@pytest.mark.parametrize("name", ["sports", "general"])
+def test_products_in_8_bits_stay_near_torch(each_build, name, monkeypatch):
+    files = sorted((Path(__file__).parents[2] / "assets/samples").glob("*/*.txt"))
+    texts = fold("\n".join(file.read_text(encoding="utf-8") for file in files)).split()
+    shim = spacy_cgcn.load(name).get_pipe("cgcn_ner").shim
+    assert any(array.dtype == np.int8 for array in compiled.compile_tagger(shim.network)._weights)
+    fast, reference = both_ways(shim, Passages.filled(texts, 7), monkeypatch)
+    assert len(reference) > 80
+    assert len(fast.keys() ^ reference.keys()) <= 0.02 * len(reference)
+    errors = [abs(fast[key] - reference[key]) for key in fast.keys() & reference.keys()]
+    assert np.mean(errors) < 0.002
+    assert max(errors) < 0.05
 
 
 @pytest.mark.parametrize(
@@ -123,7 +145,7 @@ def test_threads_do_not_change_the_answer(sports, monkeypatch):
 
 @pytest.mark.parametrize("n_labels", [0, 1, 6, 16])
 def test_the_sparse_crf_agrees_with_torch_for_any_number_of_labels(
-    each_build, n_labels, monkeypatch
+    in_16_bits, n_labels, monkeypatch
 ):
     shim = untrained(f"L{number}" for number in range(n_labels))
     torch.manual_seed(n_labels)

@@ -8,8 +8,8 @@ from types import ModuleType
 
 from ...errors import InputError
 
-BUILDS = ("vnni", "avx512", "avx2", "neon")  # The fastest first
-_INTERFACE = 3  # As in module.h
+BUILDS = ("vnni", "avx512", "avx2", "dotprod", "neon")  # The fastest first
+_INTERFACE = 4  # As in module.h
 
 
 def chosen_build() -> ModuleType | None:

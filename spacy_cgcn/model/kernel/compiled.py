@@ -37,15 +37,17 @@ class CompiledTagger:
     def __init__(
         self, build: ModuleType, network: Tagger, bilstm: BiLSTM, attention: SelfAttention
     ) -> None:
-        self._tag = build.tag
+        self._tag, byte_depth = build.tag, build.MOST_BYTE_DEPTH
         order = packing.tag_order(network.crf.num_tags)
         self._tags = order.numpy()
-        recurrent, input_weights = packing.pack_lstm(bilstm)
-        self._tables, inputs, scales = fold_inputs(network.embedder_list(), input_weights)
+        recurrent, input_weights = packing.pack_lstm(bilstm, byte_depth)
+        self._tables, inputs, scales = fold_inputs(
+            network.embedder_list(), input_weights, byte_depth
+        )
         self._weights = (
             *recurrent,
             *inputs,
-            *packing.pack_attention(attention, network.output, order),
+            *packing.pack_attention(attention, network.output, order, byte_depth),
             *packing.pack_crf(network.crf, order),
             scales,
             np.array([table.column for table in self._tables], np.int32),

@@ -36,7 +36,7 @@ class Table(NamedTuple):
 
 
 def fold_inputs(
-    embedders: list[Embedder], weights: Tensor
+    embedders: list[Embedder], weights: Tensor, byte_depth: int
 ) -> tuple[list[Table], Arrays, np.ndarray]:
     """For input weights (inputs, 2 * gates): the tables, both matrices and scales of inputs.h."""
     common: list[tuple[str, Tensor, Tensor, bool]] = []
@@ -61,7 +61,9 @@ def fold_inputs(
         for name, table, share, has_rare in common
     ]
     no_bias = torch.zeros(weights.shape[1] // 2)
-    matrices = tuple(a for own in dense_weights.chunk(2, 1) for a in pack_matrix(own, no_bias))
+    matrices = tuple(
+        a for own in dense_weights.chunk(2, 1) for a in pack_matrix(own, no_bias, byte_depth)
+    )
     return folded + dense, matrices, to_array(steps.view(2, -1) / 2**16)
 
 

@@ -14,16 +14,18 @@ from ..nn.tags import BEGIN, END, MIDDLE, OUTSIDE, SINGLE
 # As in the headers
 PANEL, HEAD, ONE, DEPTH_STEP = 16, 16, 8192, 32
 _LARGEST_WEIGHT = 24_000  # With an input added, it is still an int16.
+_LARGEST_BYTE = 127
 
 Arrays = tuple[np.ndarray, ...]
 
 
-def pack_lstm(bilstm: BiLSTM) -> tuple[Arrays, Tensor]:
+def pack_lstm(bilstm: BiLSTM, byte_depth: int) -> tuple[Arrays, Tensor]:
     """Both directions' recurrent matrices, and their input weights (inputs, 2 * gates)."""
     lstms = [_for_tanh(layers[0]) for layers in (bilstm.rightward, bilstm.leftward)]
     matrices: Arrays = ()
     for lstm in lstms:
-        matrices += pack_matrix(lstm["weight_hh_l0"].T, lstm["bias_ih_l0"] + lstm["bias_hh_l0"])
+        bias = lstm["bias_ih_l0"] + lstm["bias_hh_l0"]
+        matrices += pack_matrix(lstm["weight_hh_l0"].T, bias, byte_depth)
     return matrices, torch.cat([lstm["weight_ih_l0"] for lstm in lstms]).T
 
 
@@ -43,7 +45,9 @@ def tag_order(n_tags: int) -> Tensor:
     return torch.cat([kinds[BEGIN], outside, kinds[SINGLE], kinds[END], kinds[MIDDLE]])
 
 
-def pack_attention(attention: SelfAttention, output: nn.Linear, order: Tensor) -> Arrays:
+def pack_attention(
+    attention: SelfAttention, output: nn.Linear, order: Tensor, byte_depth: int
+) -> Arrays:
     """The residual and two linear layers in a row fold into products with the tags' weights."""
     to_tags = _pad_tags(output.weight[order].T)  # (width, tags)
     tag_bias = _pad_tags(output.bias[order]) + attention.merge.bias @ to_tags
@@ -56,7 +60,7 @@ def pack_attention(attention: SelfAttention, output: nn.Linear, order: Tensor) -
     joined = torch.cat([pad(project, (0, spare)).flatten(1), direct], dim=1)
     merge = (attention.merge.weight.T @ to_tags).unflatten(0, (attention.heads, -1))
     merge = pad(merge, (0, 0, 0, spare)).flatten(0, 1)
-    return (*pack_matrix(joined[:-1], joined[-1]), to_array(merge))
+    return (*pack_matrix(joined[:-1], joined[-1], byte_depth), to_array(merge))
 
 
 def pack_crf(crf: EntityCRF, order: Tensor) -> Arrays:
@@ -78,17 +82,35 @@ def pack_crf(crf: EntityCRF, order: Tensor) -> Arrays:
     return tuple(map(to_array, tables))
 
 
-def pack_matrix(weights: Tensor, bias: Tensor) -> Arrays:
-    """(depth, columns) and (columns,) as a Matrix of matrix.h, for inputs from -ONE to ONE."""
+def pack_matrix(weights: Tensor, bias: Tensor, byte_depth: int) -> Arrays:
+    """(depth, columns) and (columns,) as a Matrix of matrix.h, for inputs from -ONE to ONE.
+
+    It is in 8 bits if its depth is at most `byte_depth`, and otherwise in 16.
+    """
     weights = pad(weights, (0, 0, 0, -len(weights) % DEPTH_STEP if len(weights) else DEPTH_STEP))
+    panels, corrections, steps = (_in_bytes if len(weights) <= byte_depth else _in_shorts)(weights)
+    wrapped = corrections.numpy().astype(np.uint32)
+    return to_array(panels), wrapped, to_array(steps / ONE), to_array(bias)
+
+
+def _in_bytes(weights: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    steps = weights.abs().amax(0) / _LARGEST_BYTE + 1e-20
+    whole = (weights / steps).round().to(torch.int8)
+    return _panels(whole, 4), whole.sum(0), steps
+
+
+def _in_shorts(weights: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     # Half of int32's range for the sums, which leaves room for rounding.
     by_sum, by_entry = weights.abs().sum(0) * ONE / 2**30, weights.abs().amax(0) / _LARGEST_WEIGHT
     steps = torch.maximum(by_sum, by_entry) + 1e-20
     whole = (weights / steps).round().long()
     early, late = whole.chunk(2)
-    own_products = (early * late).sum(0).numpy().astype(np.uint32)
-    panels = whole.unflatten(1, (-1, PANEL)).unflatten(0, (-1, 2)).permute(2, 0, 3, 1)
-    return to_array(panels.to(torch.int16)), own_products, to_array(steps / ONE), to_array(bias)
+    return _panels(whole.to(torch.int16), 2), (early * late).sum(0), steps
+
+
+def _panels(weights: Tensor, group: int) -> Tensor:
+    """From (depth, columns) to (columns / PANEL, depth / group, PANEL, group)."""
+    return weights.unflatten(1, (-1, PANEL)).unflatten(0, (-1, group)).permute(2, 0, 3, 1)
 
 
 def _pad_tags(table: Tensor, value: float = 0.0) -> Tensor:

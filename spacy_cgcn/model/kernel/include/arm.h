@@ -1,4 +1,5 @@
-/* What differs on 64-bit ARM: NEON's vectors of 4 floats. Every such CPU has them. */
+/* What differs on 64-bit ARM: NEON's vectors of 4 floats. Every such CPU has them, and most since
+   2018, Apple's among them, have the dot product of bytes. */
 #pragma once
 #include <arm_neon.h>
 #include <stdint.h>
@@ -6,7 +7,16 @@
 
 #define LANES 4
 #define KERNEL static inline
+#ifndef DOTPROD
 #define CPU_HAS_IT 1
+#elif defined(__APPLE__)
+#define CPU_HAS_IT 1
+#elif defined(__linux__)
+#include <sys/auxv.h>
+#define CPU_HAS_IT (getauxval(AT_HWCAP) & HWCAP_ASIMDDP)
+#else
+#define CPU_HAS_IT 0
+#endif
 
 /* A tile's sums take half of the registers. */
 #define TILE_ROWS 4
@@ -53,3 +63,22 @@ KERNEL Words add_products(Words sums, InputPair inputs, WeightPairs weights) {
     int32x4_t half = vmlal_lane_s16(vreinterpretq_s32_u32(sums), weights.first, inputs, 0);
     return vreinterpretq_u32_s32(vmlal_lane_s16(half, weights.second, inputs, 1));
 }
+
+#ifdef DOTPROD
+#define BYTES /* See bytes.h. */
+#define BYTE_ZERO 0
+
+KERNEL void store_bytes(int8_t *to, Floats x) {
+    const int16x4_t shorts = vmovn_s32(vcvtnq_s32_f32(x));
+    vst1_lane_s32((int32_t *)to, vreinterpret_s32_s8(vmovn_s16(vcombine_s16(shorts, shorts))), 0);
+}
+
+/* Adds to each lane the four products of its four weights with the four inputs. GCC and Clang
+   have no common way to allow the intrinsic in one file only. */
+KERNEL Words add_byte_products(Words sums, const int8_t *inputs, Words weights) {
+    float four;
+    memcpy(&four, inputs, sizeof four);
+    __asm__(".arch armv8.2-a+dotprod\n\tsdot %0.4s, %1.16b, %2.4b[0]" : "+w"(sums) : "w"(weights), "w"(four));
+    return sums;
+}
+#endif

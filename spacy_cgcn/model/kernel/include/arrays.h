@@ -11,7 +11,7 @@
 #define TYPE(kind, size) ((kind) << 8 | (size))
 enum {
     UINT8 = TYPE('u', 1), UINT32 = TYPE('u', 4), UINT64 = TYPE('u', 8),
-    INT16 = TYPE('i', 2), INT32 = TYPE('i', 4),
+    INT8 = TYPE('i', 1), INT16 = TYPE('i', 2), INT32 = TYPE('i', 4),
     FLOAT32 = TYPE('f', 4), FLOAT64 = TYPE('f', 8),
 };
 

@@ -9,14 +9,20 @@
 #define ONE 8192 /* The int16 that stands for an activation of 1. */
 #define DEPTH_STEP 32
 #define MOST_ROWS 16
+#ifdef BYTES
+#define MOST_BYTE_DEPTH 1024
+#else
+#define MOST_BYTE_DEPTH 0
+#endif
 
 /* Weights are in the order (columns / PANEL, depth / 2, PANEL, 2). The scales are chosen so that
-   neither the int32 sums nor a weight plus an input can overflow. */
+   neither the int32 sums nor a weight plus an input can overflow. Weights in bytes are in the
+   order (columns / PANEL, depth / 4, PANEL, 4). */
 typedef struct {
-    const int16_t *weights;
-    const uint32_t *own_products; /* (columns): the sum of each v w */
-    const float *scales, *bias;   /* (columns) */
-    size_t depth, columns;
+    const void *weights;
+    const uint32_t *corrections; /* (columns): the sum of each v w, or of the bytes */
+    const float *scales, *bias;  /* (columns) */
+    size_t depth, columns, in_bytes;
 } Matrix;
 
 /* Rows of 8 depth bytes to bring into the cache during a product, which leaves the memory bus
@@ -27,8 +33,12 @@ typedef struct {
 
 #define FETCHED_ROWS (TILE_ROWS * TILE_VECTORS * LANES / 64)
 
+#ifdef BYTES
+#include "bytes.h"
+#endif
+
 INLINE const int16_t *weights_at(const Matrix *matrix, size_t column) {
-    return matrix->weights + column / PANEL * PANEL * matrix->depth + column % PANEL * 2;
+    return (const int16_t *)matrix->weights + column / PANEL * PANEL * matrix->depth + column % PANEL * 2;
 }
 
 #ifdef WINOGRAD
@@ -47,7 +57,7 @@ INLINE void sum_tile(const Matrix *matrix, size_t column, const size_t vectors, 
     const int16_t *first = weights_at(matrix, column);
     UNROLL for (size_t row = 0; row < rows; row++)
         UNROLL for (size_t v = 0; v < vectors; v++)
-            sums[row][v] = -own[row] - (Words)load((const float *)matrix->own_products + column + v * LANES);
+            sums[row][v] = -own[row] - (Words)load((const float *)matrix->corrections + column + v * LANES);
     for (size_t k = 0; k < half; k += 2, first += 2 * PANEL) {
         __builtin_prefetch(*fetched + 16 * k, 0, 2);
         WeightPairs early[TILE_VECTORS], late[TILE_VECTORS];
@@ -119,6 +129,9 @@ INLINE void multiply_strip(const Matrix *matrix, size_t column, const size_t vec
 /* inputs (rows, depth) times the matrix, plus its bias, to outputs (rows, columns).
    There are at most MOST_ROWS rows, which stay in the nearest cache. */
 KERNEL void multiply(const Matrix *given, const int16_t *inputs, size_t rows, float *outputs, Wanted wanted) {
+#ifdef BYTES
+    if (given->in_bytes) return multiply_bytes(given, inputs, rows, outputs, wanted);
+#endif
     const Matrix matrix = *given; /* A copy, which no store to `outputs` can seem to change */
     uint32_t own[MOST_ROWS];
     for (size_t row = 0; row < rows; row++) own[row] = own_product(inputs + row * matrix.depth, matrix.depth);

@@ -8,7 +8,7 @@
 #include "tagger.h"
 #include "trie.h"
 
-#define INTERFACE 3 /* As in builds.py. Raise it whenever the arrays change. */
+#define INTERFACE 4 /* As in builds.py. Raise it whenever the arrays change. */
 
 /* 0 for anything but a native number */
 static size_t type_of(const Py_buffer *view) {
@@ -63,7 +63,8 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, NAME, NULL, 0, methods};
 PyMODINIT_FUNC INITIALIZE(void) {
     if (!CPU_HAS_IT) return PyErr_Format(PyExc_ImportError, "this CPU lacks the instructions");
     PyObject *module = PyModule_Create(&definition);
-    if (module && PyModule_AddIntMacro(module, INTERFACE)) Py_CLEAR(module);
+    if (module && (PyModule_AddIntMacro(module, INTERFACE) || PyModule_AddIntMacro(module, MOST_BYTE_DEPTH)))
+        Py_CLEAR(module);
     return module;
 }
 #else

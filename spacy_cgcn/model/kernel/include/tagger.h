@@ -35,9 +35,10 @@ static const char *read_passages(const Array *a, Passages *passages) {
 }
 
 static int read_matrix(const Array *a, Matrix *matrix) {
-    if (!IS(a, INT16, ANY, ANY, PANEL, 2)) return 0;
-    const size_t depth = 2 * a->shape[1], columns = PANEL * a->shape[0];
-    *matrix = (Matrix){a[0].data, a[1].data, a[2].data, a[3].data, depth, columns};
+    const int in_bytes = IS(a, INT8, ANY, ANY, PANEL, 4);
+    if (in_bytes ? 4 * a->shape[1] > MOST_BYTE_DEPTH : !IS(a, INT16, ANY, ANY, PANEL, 2)) return 0;
+    const size_t depth = a->shape[3] * a->shape[1], columns = PANEL * a->shape[0];
+    *matrix = (Matrix){a[0].data, a[1].data, a[2].data, a[3].data, depth, columns, in_bytes};
     return depth && columns && depth % DEPTH_STEP == 0 && IS(a + 1, UINT32, columns) &&
            IS(a + 2, FLOAT32, columns) && IS(a + 3, FLOAT32, columns);
 }

@@ -83,3 +83,17 @@ KERNEL Words add_products(Words sums, InputPair inputs, WeightPairs weights) {
     return sums + (Words)SIMD(madd_epi16)(inputs, weights);
 #endif
 }
+
+#ifdef VNNI
+#define BYTES /* See bytes.h. */
+#define BYTE_ZERO 128 /* The instruction takes its inputs unsigned. */
+
+KERNEL void store_bytes(int8_t *to, Floats x) {
+    _mm_storeu_si128((void *)to, _mm_xor_si128(_mm512_cvtepi32_epi8(_mm512_cvtps_epi32(x)), _mm_set1_epi8(-BYTE_ZERO)));
+}
+
+/* Adds to each lane the four products of its four weights with the four inputs. */
+KERNEL Words add_byte_products(Words sums, const int8_t *inputs, Words weights) {
+    return (Words)SIMD(dpbusd_epi32)((Bits)sums, load_pair((const int16_t *)inputs), (Bits)weights);
+}
+#endif
