@@ -1,5 +1,6 @@
-"""Sentences with a teacher's score for every tag: what a student learns from beside its corpus."""
+"""Sentences with a teacher's scores for their tags: what a student learns beside its corpus."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,15 +18,39 @@ from ..model.nn.tagger import Tagger
 from ..model.passages import Passages
 from ..model.tensor_files import from_json_tensor, json_tensor
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2  # Version 1 has a score for every tag.
+KEPT_TAGS = 12
+
+
+def keep_likeliest(scores: Tensor) -> tuple[Tensor, Tensor | None]:
+    """From a score for every tag, (characters, tags), to the `scores` and `tags` of `SoftTargets`.
+
+    The other tags share one score, which keeps their summed weight.
+    """
+    n_others = scores.shape[1] - KEPT_TAGS
+    if n_others <= KEPT_TAGS:  # The tags' numbers would take the room that is saved.
+        return scores.half(), None
+    best, tags = scores.topk(KEPT_TAGS)
+    others = scores.scatter(1, tags, -torch.inf).logsumexp(1, keepdim=True) - math.log(n_others)
+    number = torch.uint8 if scores.shape[1] <= 256 else torch.int32
+    return torch.cat([best, others], 1).half(), tags.to(number)
 
 
 @dataclass(frozen=True, eq=False)
 class SoftTargets:
     labels: tuple[str, ...]
     text: str  # Folded sentences, each followed by a line break
-    scores: Tensor  # (characters, tags)
+    scores: Tensor  # (characters, tags); with `tags`, (characters, kept + 1 for all the others)
     crf: EntityCRF  # The teacher's, which scores the transitions between tags
+    tags: Tensor | None = None  # (characters, kept)
+
+    def emissions(self, rows: Tensor) -> Tensor:
+        """A score for every tag of the characters at `rows`: (*rows' shape, tags)."""
+        scores = self.scores[rows].float()
+        if self.tags is None:
+            return scores
+        others = scores[..., -1:].expand(*rows.shape, self.crf.num_tags)
+        return others.scatter(-1, self.tags[rows].long(), scores[..., :-1])
 
     def sentences(self) -> list[range]:
         """Where each lies in `text`."""
@@ -47,17 +72,20 @@ class SoftTargets:
     ) -> Tensor:
         """The student's summed divergence on a batch of `passages`."""
         emissions = student(features, mask, dropout)
-        scores = self.scores[rows.cpu()].to(emissions)
+        scores = self.emissions(rows.cpu()).to(emissions)
         return student.crf.divergence(emissions, mask, self.crf.to(mask.device), scores)
 
     def save(self, path: Path) -> None:
         about = {"format_version": _FORMAT_VERSION, "labels": self.labels, "text": self.text}
         tensors = {"about": json_tensor(about), "scores": self.scores}
+        if self.tags is not None:
+            tensors["tags"] = self.tags
         with staged(path) as draft:
             safetensors.torch.save_file(tensors | self.crf.state_dict(), draft)
 
     @classmethod
     def load(cls, path: Path) -> "SoftTargets":
+        """The scores stay in the file, which is mapped, and are read as training reaches them."""
         if not path.is_file():
             raise InputError("no such file; run the teach step first", path)
         try:
@@ -65,14 +93,21 @@ class SoftTargets:
             about = from_json_tensor(tensors.pop("about"))
             if about["format_version"] > _FORMAT_VERSION:
                 raise InputError("written by a later version; upgrade spacy-cgcn", path)
-            scores = tensors.pop("scores")
+            scores, tags = tensors.pop("scores"), tensors.pop("tags", None)
             with torch.random.fork_rng(devices=[]):  # Loading must not move the user's seed.
                 crf = EntityCRF(len(about["labels"])).requires_grad_(False)
             crf.load_state_dict(tensors)
-            if scores.shape != (len(about["text"]), crf.num_tags):
+            width = crf.num_tags if tags is None else tags.shape[-1] + 1
+            if scores.shape != (len(about["text"]), width):
                 raise ValueError("the scores do not match the text")
+            if tags is not None and not _are_tags(tags, len(scores), crf.num_tags):
+                raise ValueError("the tags do not match the labels")
         except InputError:
             raise
         except (SafetensorError, KeyError, RuntimeError, ValueError) as error:
             raise InputError("not a file of lessons; run the teach step again", path) from error
-        return cls(tuple(about["labels"]), about["text"], scores, crf)
+        return cls(tuple(about["labels"]), about["text"], scores, crf, tags)
+
+
+def _are_tags(tags: Tensor, characters: int, n_tags: int) -> bool:
+    return tags.shape[:-1] == (characters,) and 0 <= int(tags.min()) <= int(tags.max()) < n_tags

@@ -23,7 +23,10 @@ def shards(sentences: Sequence[str]) -> Iterator[Passages]:
 
 
 def hardest(sentences: Sequence[str], judge: TaggerShim, characters: int) -> list[str]:
-    """Up to `characters` of the hardest for their length, in their old order."""
+    """Up to `characters` of the hardest for their length.
+
+    The hardest come first, so that asking for more leaves the shards already scored as they are.
+    """
     lengths = np.array([len(sentence) for sentence in sentences])
     count = -(-len(sentences) // SENTENCES_PER_SHARD)
     groups = progress(shards(sentences), "Choosing", unit="shards", total=count)
@@ -34,7 +37,7 @@ def hardest(sentences: Sequence[str], judge: TaggerShim, characters: int) -> lis
         errors = np.concatenate([_expected_errors(judge, shard, seen) for shard in groups])
         hardness = errors / (lengths + _LENGTH_PRIOR)
     order = np.argsort(-hardness, kind="stable")
-    return [sentences[row] for row in np.sort(order[lengths[order].cumsum() <= characters])]
+    return [sentences[row] for row in order[lengths[order].cumsum() <= characters]]
 
 
 def _expected_errors(judge: TaggerShim, shard: Passages, seen: set[str]) -> np.ndarray:

@@ -17,7 +17,7 @@ from ..model.shim import TaggerShim
 from ..pipeline.component import find_tagger
 from ..pipeline.loading import load_pipeline
 from ..pipeline.windows import WINDOW
-from ..training.soft_targets import SoftTargets
+from ..training.soft_targets import SoftTargets, keep_likeliest
 from ..training.teacher import score_tags
 from . import selection
 from .datasets.prepare import LESSONS
@@ -25,8 +25,6 @@ from .gathering import GATHERED
 
 _SCORES = "scores"
 _SHARD_FILES = "[0-9a-f]" * 16 + ".npy"
-# A student maps a score for each tag of each character into memory.
-MAX_TAUGHT_CHARACTERS = 10_000_000
 
 
 class _Teacher:
@@ -69,16 +67,15 @@ def teach(
     pieces = _pieces(corpus)
     if 0 < characters < sum(map(len, pieces)):
         pieces = selection.hardest(pieces, teachers[-1].shim, characters)
-    if sum(map(len, pieces)) > MAX_TAUGHT_CHARACTERS:
-        limit = f"more than the limit of {MAX_TAUGHT_CHARACTERS:,} characters to score"
-        raise InputError(f"{limit}; set lesson_characters below that", corpus / GATHERED)
     shards = list(selection.shards(pieces))
-    means = [
-        np.tensordot(weights, [teacher.score(shard) for teacher in teachers], 1).astype(np.float16)
+    means = (
+        np.tensordot(weights, [teacher.score(shard) for teacher in teachers], 1)
         for shard in progress(shards, "Scoring", unit="shards")
-    ]
-    text, scores = "".join(shard.text for shard in shards), torch.from_numpy(np.concatenate(means))
-    SoftTargets(labels, text, scores, _mean_crf(teachers, weights)).save(corpus / LESSONS)
+    )
+    scores, tags = zip(*(keep_likeliest(torch.from_numpy(mean)) for mean in means), strict=True)
+    text, crf = "".join(shard.text for shard in shards), _mean_crf(teachers, weights)
+    kept = None if tags[0] is None else torch.cat(tags)
+    SoftTargets(labels, text, torch.cat(scores), crf, kept).save(corpus / LESSONS)
     current = {teacher.file_for(shard) for teacher in teachers for shard in shards}
     for outdated in set((corpus / _SCORES).glob(_SHARD_FILES)) - current:
         outdated.unlink()

@@ -5,6 +5,7 @@ import random
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,11 @@ import torch
 import toy
 import toy_adversarial
 
+import spacy_cgcn
 from spacy_cgcn import InputError
 from spacy_cgcn.corpus.docbin import write_docbin
 from spacy_cgcn.corpus.sentence import Sentence, Span
+from spacy_cgcn.model.passages import Passages
 from spacy_cgcn.pipeline.windows import WINDOW
 from spacy_cgcn.training.soft_targets import SoftTargets
 from spacy_cgcn.workflow import selection, teaching
@@ -65,13 +68,14 @@ def test_a_sentence_is_folded_and_cut_into_windows(tmp_path, teachers):
     assert pieces == ["云溪市!", "雨" * WINDOW, "雨"]
 
 
-def test_of_too_much_text_the_most_uncertain_sentences_are_kept_in_their_order(tmp_path, teachers):
+def test_of_too_much_text_the_most_uncertain_sentences_are_kept_hardest_first(tmp_path, teachers):
     known = sorted(filter(str.isalpha, set("".join(TEXTS))))
     jumbled = ["".join(random.Random(seed).sample(known, 12)) for seed in range(WINDOW // 12 + 9)]
     texts = [text for pair in zip(TEXTS * 9, jumbled, strict=False) for text in pair]
     kept = taught(tmp_path, teachers, texts, WINDOW).text.split()
     assert WINDOW - 20 < sum(map(len, kept)) <= WINDOW
-    assert kept == [text for text in jumbled if text in kept]
+    assert set(kept) <= set(jumbled)
+    assert taught(tmp_path, teachers, texts, WINDOW + 50).text.split()[: len(kept)] == kept
     assert len(taught(tmp_path, teachers, texts, 10 * WINDOW).sentences()) == len(texts)
 
 
@@ -87,10 +91,21 @@ def test_of_a_very_large_text_sentences_with_doubtful_names_are_kept(teachers, m
     assert min(doubts[texts.index(text)] for text in kept) >= sorted(doubts)[-5] / 2 > 0
 
 
-def test_more_text_than_a_student_can_hold_is_refused(tmp_path, teachers, monkeypatch):
-    monkeypatch.setattr(teaching, "MAX_TAUGHT_CHARACTERS", 50)
-    with pytest.raises(InputError, match="set lesson_characters below"):
-        taught(tmp_path, teachers)
+def test_of_many_tags_the_likeliest_are_kept_and_the_others_keep_their_weight(tmp_path):
+    text = "贵州茅台第三季度营收同比增长15.3%"
+    lessons = taught(tmp_path, [spacy_cgcn.path("general")], [text])
+    shim = spacy_cgcn.load("general").get_pipe("cgcn_ner").shim
+    whole = torch.from_numpy(teaching.score_tags(shim, Passages.filled([text], 0)))[:-1]
+    found = lessons.emissions(torch.arange(len(text)))
+    assert lessons.scores.nbytes + lessons.tags.nbytes == 38 * (len(text) + 1)
+    best, tags = whole.topk(12)
+    torch.testing.assert_close(found.gather(1, tags), best, atol=0.02, rtol=0)
+    others, expected = (s.scatter(1, tags, -torch.inf).logsumexp(1) for s in (found, whole))
+    torch.testing.assert_close(others, expected, atol=0.02, rtol=0)
+
+    replace(lessons, tags=lessons.tags + 72).save(tmp_path / "damaged")
+    with pytest.raises(InputError, match="not a file of lessons"):
+        SoftTargets.load(tmp_path / "damaged")
 
 
 @pytest.mark.parametrize("characters", [-1, 5])

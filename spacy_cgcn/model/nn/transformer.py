@@ -79,9 +79,10 @@ class Transformer(Encoder):
         pieces = nn.functional.pad(inputs, (0, 0, 1, 1))  # (batch, time + 2, input width)
         pieces = first.where((places == 0)[:, None], pieces)
         pieces = last.where((places == end_places)[..., None], pieces)
-        enabled = self._wants_bfloat16 and has_bfloat16(device)
+        in_int8 = self._wants_int8 and has_int8(device)
+        enabled = self._wants_bfloat16 and has_bfloat16(device) and not in_int8
         body = self.body
-        if self._wants_int8 and not enabled and has_int8(device):
+        if in_int8:
             # Made at first use, when the pretrained weights are in place
             (body,) = self._int8_body = self._int8_body or [with_int8(self.body).eval()]
         with torch.autocast(device.type, torch.bfloat16, enabled):
