@@ -84,6 +84,7 @@ class WordPart:
     limit: int
     lexicon_width: int | None
     hide: float = HIDDEN_IDS
+    learn_rate_factor: float = 0.0
 
     def build(self, inventory: Inventory) -> Embedder:
         if self.lexicon_width is None:
@@ -93,6 +94,7 @@ class WordPart:
             vector_width=inventory.word_width,
             width=self.lexicon_width,
             hide=self.hide,
+            rate=self.learn_rate_factor,
         )
 
 
@@ -198,10 +200,15 @@ def build_word_vector(vector_width: int = 150, limit: int = 100_000) -> WordPart
 
 @registry.layers("spacy_cgcn.LexiconWords.v1")
 def build_lexicon_words(
-    width: int = 64, vector_width: int = 48, limit: int = 100_000, hide: float = HIDDEN_IDS
+    width: int = 64,
+    vector_width: int = 48,
+    limit: int = 100_000,
+    hide: float = HIDDEN_IDS,
+    learn_rate_factor: float = 0.0,
 ) -> WordPart:
     _require(1, width=width, vector_width=vector_width, limit=limit)
-    return WordPart(vector_width, limit, lexicon_width=width, hide=_share(hide))
+    _require(0, learn_rate_factor=learn_rate_factor)
+    return WordPart(vector_width, limit, width, _share(hide), learn_rate_factor)
 
 
 @registry.layers("spacy_cgcn.BiLSTM.v1")

@@ -25,7 +25,8 @@ class TaggerOptimizer:
         self.device = network.output.weight.device
         names = {weight: name for name, weight in network.named_parameters()}
         groups: list[dict[str, Any]] = [
-            {"params": weights, "rate": rate} for weights, rate in network.weight_groups()
+            {"params": weights, "rate": rate} | ({} if decays else {"L2": 0.0})
+            for weights, rate, decays in network.weight_groups()
         ]
         self._weights = {names[weight]: weight for group in groups for weight in group["params"]}
         self._soap = None

@@ -100,7 +100,7 @@ class Trainer:
             self._optimizer_for(settings).step()
             self.shim.weights_changed()
         elif any(group.rate != 1 for group in self.shim.network.weight_groups()):
-            raise InputError("only Adam.v1 gives a transformer its own learning rate; use it")
+            raise InputError("learn_rate_factor needs the optimizer Adam.v1; use it")
         else:
             self._optimizer = None
             self.shim.finish_update(settings)

@@ -9,6 +9,8 @@ from ..pipeline.custom.relabelling import load_base, relabel
 from ..pretrained import GENERAL, resolve
 from ..training.driver import read_config
 
+_TRAINING_ONLY = ("hide", "learn_rate_factor")
+
 
 def fits_general(config: Path) -> bool:
     """Whether the config has the general pipeline's layers, and names no start of its own."""
@@ -27,10 +29,10 @@ def prepare_network(base: str, train: Path, output: Path) -> Path:
 
 
 def _layers(config: dict) -> dict:
-    """The model block without `hide`, which changes training alone, or what spaCy fills in."""
+    """The model block without what changes training alone, or what spaCy fills in."""
     model = config.get("components", {}).get("cgcn_ner", {}).get("model", {})
     return {
-        name: {key: value for key, value in part.items() if key != "hide"}
+        name: {key: value for key, value in part.items() if key not in _TRAINING_ONLY}
         for name, part in model.items()
         if isinstance(part, dict)
     }

@@ -66,33 +66,45 @@ class WordVector(Embedder):
 class LexiconWords(Embedder):
     """Mixes three words: the one a character stands in, and the longest to start and end there.
 
-    The last two come from the lexicon alone, so they survive the segmenter's mistakes.
+    The last two come from the lexicon alone, so they survive the segmenter's mistakes. The words'
+    vectors learn at `rate` times the other weights' rate, and at 0 are fixed.
     """
 
     vectors: Tensor
     lengths: Tensor
 
     def __init__(
-        self, *, word_lengths: Tensor, vector_width: int, width: int, hide: float = HIDDEN_IDS
+        self,
+        *,
+        word_lengths: Tensor,
+        vector_width: int,
+        width: int,
+        hide: float = HIDDEN_IDS,
+        rate: float = 0.0,
     ) -> None:
         super().__init__()
-        self.hide = hide
+        self.hide, self.rate = hide, rate
         self.width, self.reads = width, ("word", "word_starting", "word_ending")
-        self.register_buffer("vectors", torch.zeros(len(word_lengths), vector_width))
+        vectors = torch.zeros(len(word_lengths), vector_width)
+        if rate:
+            self.vectors = nn.Parameter(vectors)
+        else:
+            self.register_buffer("vectors", vectors)
         self.register_buffer("lengths", word_lengths.clamp(max=7), persistent=False)
         self.projections = nn.Parameter(torch.randn(3, vector_width, width) / vector_width**0.5 / 3)
         self.by_length = nn.Parameter(torch.randn(3, 8, width) * 0.1)
 
     def forward(self, features: Mapping[str, Tensor]) -> Tensor:
-        first, second, third = (
-            self._rows(role, self.hide_some(features[name])) for role, name in enumerate(self.reads)
-        )
+        ids = torch.stack([self.hide_some(features[name]) for name in self.reads])
+        # One lookup for the three, since each would make a gradient the size of the table
+        vectors = nn.functional.embedding(ids, self.vectors)  # (3, batch, time, vector width)
+        first, second, third = map(self._project, range(3), vectors, self.lengths[ids])
         return first + second + third
 
     def tables(self) -> dict[str, Tensor]:
-        ids = torch.arange(len(self.vectors), device=self.vectors.device)
-        return {name: self._rows(role, ids) for role, name in enumerate(self.reads)}
+        roles = enumerate(self.reads)
+        return {name: self._project(role, self.vectors, self.lengths) for role, name in roles}
 
-    def _rows(self, role: int, ids: Tensor) -> Tensor:
-        projected = nn.functional.embedding(ids, self.vectors) @ self.projections[role]
-        return projected + nn.functional.embedding(self.lengths[ids], self.by_length[role])
+    def _project(self, role: int, vectors: Tensor, lengths: Tensor) -> Tensor:
+        by_length = nn.functional.embedding(lengths, self.by_length[role])
+        return vectors @ self.projections[role] + by_length

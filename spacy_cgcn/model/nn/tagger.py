@@ -1,19 +1,20 @@
 """The tagging network: embeddings, encoders, a score per tag, and a CRF."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
 
 from .crf import EntityCRF
-from .embeddings import Embedder
+from .embeddings import Embedder, LexiconWords
 from .encoders import Encoder
 
 
 class WeightGroup(NamedTuple):
     weights: list[nn.Parameter]
     rate: float  # as a multiple of the optimizer's learning rate
+    decays: bool = True
 
 
 class Tagger(nn.Module):
@@ -64,7 +65,15 @@ class Tagger(nn.Module):
 
     def weight_groups(self) -> list[WeightGroup]:
         """What training may change."""
-        return [WeightGroup([weight for weight in self.parameters() if weight.requires_grad], 1.0)]
+        # Decay would erase the pretrained vectors of the words that training seldom meets.
+        words = [
+            WeightGroup([cast(nn.Parameter, embedder.vectors)], embedder.rate, decays=False)
+            for embedder in self.embedder_list()
+            if isinstance(embedder, LexiconWords) and embedder.rate
+        ]
+        own = {weight for group in words for weight in group.weights}
+        others = [w for w in self.parameters() if w.requires_grad and w not in own]
+        return [WeightGroup(others, 1.0), *words]
 
     def embedder_list(self) -> list[Embedder]:
         return [module for module in self.embedders.values() if isinstance(module, Embedder)]
