@@ -168,3 +168,19 @@ def test_batches_hold_every_item_within_the_size(items, size):
     batches = list(batch_by_length(items, size))
     assert sorted(item for batch in batches for item in batch) == sorted(items)
     assert all(len(batch) == 1 or sum(map(len, batch)) <= size for batch in batches)
+
+
+@pytest.mark.parametrize("factor", [0, 0.5])
+def test_word_vectors_learn_only_if_asked_and_never_decay(factor, tmp_path):
+    words = toy.SMALL_MODEL["words"] | {"learn_rate_factor": factor}
+    nlp = toy.trained(steps=0, model={"words": words})
+    shim = nlp.get_pipe("cgcn_ner").shim
+    before = shim.network.embedders["words"].vectors.clone()
+    example = toy.example(nlp, toy.MARKED[0])
+    nlp.update([example], sgd=Adam(0.1, L2=0.5, use_averages=False))
+    nlp.to_disk(tmp_path)
+    after = spacy.load(tmp_path).get_pipe("cgcn_ner").shim.network.embedders["words"].vectors
+    moves = (after - before).abs().amax(1)[1:]
+    met = torch.tensor([word in example.text for word in shim.inventory.words])
+    assert moves[met].max().item() == pytest.approx(0.1 * factor, abs=1e-3)
+    assert moves[~met].max() == 0

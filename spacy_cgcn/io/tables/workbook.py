@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -79,19 +80,20 @@ def _column_number(letters: bytes) -> int:
 def _choose_sheet(book: CalamineWorkbook, path: Path, wanted: str | None) -> CalamineSheet:
     # Programs keep their own records in "very hidden" sheets, which a user cannot even unhide.
     names = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.VeryHidden]
+    read = partial(book.get_sheet_by_name, load_merged_cells=True)
     if wanted is not None:
         matches = (
             [wanted] if wanted in names else [n for n in names if caseless(n) == caseless(wanted)]
         )
         if not matches:
             raise InputError(f"no sheet {wanted!r}; choose one of: {', '.join(names)}", path)
-        return book.get_sheet_by_name(matches[0])
-    filled = [name for name in names[1:] if book.get_sheet_by_name(name).height]
-    first = book.get_sheet_by_index(0) if not names else book.get_sheet_by_name(names[0])
+        return read(matches[0])
+    filled = [name for name in names[1:] if read(name).height]
+    first = read((names or book.sheet_names)[0])
     if len(filled) + bool(first.height) > 1:
         listed = ", ".join([first.name, *filled] if first.height else filled)
         raise InputError(f"several sheets are filled ({listed}); choose one with --sheet", path)
-    return book.get_sheet_by_name(filled[0]) if filled else first
+    return read(filled[0]) if filled else first
 
 
 def _spread_merged_cells(grid: list[list[Any]], sheet: CalamineSheet) -> None:
