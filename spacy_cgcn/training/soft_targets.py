@@ -1,6 +1,5 @@
 """Sentences with a teacher's scores for their tags: what a student learns beside its corpus."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,38 +18,45 @@ from ..model.passages import Passages
 from ..model.tensor_files import from_json_tensor, json_tensor
 
 _FORMAT_VERSION = 2  # Version 1 has a score for every tag.
-KEPT_TAGS = 12
+KEPT_TAGS = 16
+_RULED_OUT = -100.0  # Finite, so that a path always exists and a difference of scores is a number
+_BATCH_CELLS = 4096
 
 
-def keep_likeliest(scores: Tensor) -> tuple[Tensor, Tensor | None]:
+@torch.no_grad()
+def keep_likeliest(
+    scores: Tensor, passages: Passages, crf: EntityCRF
+) -> tuple[Tensor, Tensor | None]:
     """From a score for every tag, (characters, tags), to the `scores` and `tags` of `SoftTargets`.
 
-    The other tags share one score, which keeps their summed weight.
+    They go by probability over whole paths: a tag that its neighbours rule out can score highest.
     """
-    n_others = scores.shape[1] - KEPT_TAGS
-    if n_others <= KEPT_TAGS:  # The tags' numbers would take the room that is saved.
+    if crf.num_tags <= 2 * KEPT_TAGS:  # The tags' numbers would take the room that is saved.
         return scores.half(), None
-    best, tags = scores.topk(KEPT_TAGS)
-    others = scores.scatter(1, tags, -torch.inf).logsumexp(1, keepdim=True) - math.log(n_others)
-    number = torch.uint8 if scores.shape[1] <= 256 else torch.int32
-    return torch.cat([best, others], 1).half(), tags.to(number)
+    tags = torch.zeros(len(scores), KEPT_TAGS, dtype=torch.int64)
+    for positions, inside in passages.padded_batches(_BATCH_CELLS):
+        rows, mask = torch.from_numpy(positions), torch.from_numpy(inside)
+        marginals = crf.softened(scores[rows], mask).marginals().transpose(0, 1)
+        tags[rows[mask]] = marginals[mask].topk(KEPT_TAGS).indices
+    number = torch.uint8 if crf.num_tags <= 256 else torch.int32
+    return scores.gather(1, tags).half(), tags.to(number)
 
 
 @dataclass(frozen=True, eq=False)
 class SoftTargets:
     labels: tuple[str, ...]
     text: str  # Folded sentences, each followed by a line break
-    scores: Tensor  # (characters, tags); with `tags`, (characters, kept + 1 for all the others)
+    scores: Tensor  # (characters, tags); with `tags`, (characters, kept)
     crf: EntityCRF  # The teacher's, which scores the transitions between tags
-    tags: Tensor | None = None  # (characters, kept)
+    tags: Tensor | None = None  # (characters, kept); the others are ruled out
 
     def emissions(self, rows: Tensor) -> Tensor:
         """A score for every tag of the characters at `rows`: (*rows' shape, tags)."""
         scores = self.scores[rows].float()
         if self.tags is None:
             return scores
-        others = scores[..., -1:].expand(*rows.shape, self.crf.num_tags)
-        return others.scatter(-1, self.tags[rows].long(), scores[..., :-1])
+        others = scores.new_full((*rows.shape, self.crf.num_tags), _RULED_OUT)
+        return others.scatter_(-1, self.tags[rows].long(), scores)
 
     def sentences(self) -> list[range]:
         """Where each lies in `text`."""
@@ -97,7 +103,7 @@ class SoftTargets:
             with torch.random.fork_rng(devices=[]):  # Loading must not move the user's seed.
                 crf = EntityCRF(len(about["labels"])).requires_grad_(False)
             crf.load_state_dict(tensors)
-            width = crf.num_tags if tags is None else tags.shape[-1] + 1
+            width = crf.num_tags if tags is None else tags.shape[-1]
             if scores.shape != (len(about["text"]), width):
                 raise ValueError("the scores do not match the text")
             if tags is not None and not _are_tags(tags, len(scores), crf.num_tags):

@@ -68,12 +68,11 @@ def teach(
     if 0 < characters < sum(map(len, pieces)):
         pieces = selection.hardest(pieces, teachers[-1].shim, characters)
     shards = list(selection.shards(pieces))
-    means = (
-        np.tensordot(weights, [teacher.score(shard) for teacher in teachers], 1)
-        for shard in progress(shards, "Scoring", unit="shards")
-    )
-    scores, tags = zip(*(keep_likeliest(torch.from_numpy(mean)) for mean in means), strict=True)
-    text, crf = "".join(shard.text for shard in shards), _mean_crf(teachers, weights)
+    crf, parts = _mean_crf(teachers, weights), []
+    for shard in progress(shards, "Scoring", unit="shards"):
+        mean = np.tensordot(weights, [teacher.score(shard) for teacher in teachers], 1)
+        parts.append(keep_likeliest(torch.from_numpy(mean), shard, crf))
+    text, (scores, tags) = "".join(shard.text for shard in shards), zip(*parts, strict=True)
     kept = None if tags[0] is None else torch.cat(tags)
     SoftTargets(labels, text, torch.cat(scores), crf, kept).save(corpus / LESSONS)
     current = {teacher.file_for(shard) for teacher in teachers for shard in shards}

@@ -91,17 +91,14 @@ def test_of_a_very_large_text_sentences_with_doubtful_names_are_kept(teachers, m
     assert min(doubts[texts.index(text)] for text in kept) >= sorted(doubts)[-5] / 2 > 0
 
 
-def test_of_many_tags_the_likeliest_are_kept_and_the_others_keep_their_weight(tmp_path):
-    text = "贵州茅台第三季度营收同比增长15.3%"
+def test_of_many_tags_a_few_are_kept_that_teach_nearly_the_same(tmp_path):
+    text = "贵州茅台第三季度营收同比增长15.3%,达到396亿元,林远舟在云溪市的青岚大厦说"
     lessons = taught(tmp_path, [spacy_cgcn.path("general")], [text])
+    assert lessons.scores.nbytes + lessons.tags.nbytes == 48 * (len(text) + 1)
     shim = spacy_cgcn.load("general").get_pipe("cgcn_ner").shim
-    whole = torch.from_numpy(teaching.score_tags(shim, Passages.filled([text], 0)))[:-1]
-    found = lessons.emissions(torch.arange(len(text)))
-    assert lessons.scores.nbytes + lessons.tags.nbytes == 38 * (len(text) + 1)
-    best, tags = whole.topk(12)
-    torch.testing.assert_close(found.gather(1, tags), best, atol=0.02, rtol=0)
-    others, expected = (s.scatter(1, tags, -torch.inf).logsumexp(1) for s in (found, whole))
-    torch.testing.assert_close(others, expected, atol=0.02, rtol=0)
+    whole = torch.from_numpy(teaching.score_tags(shim, Passages.filled([text], 0)))[None, :-1]
+    kept, mask = lessons.emissions(torch.arange(len(text))[None]), torch.ones(1, len(text)).bool()
+    assert 0 < lessons.crf.divergence(whole, mask, lessons.crf, kept) / len(text) < 0.1
 
     replace(lessons, tags=lessons.tags + 72).save(tmp_path / "damaged")
     with pytest.raises(InputError, match="not a file of lessons"):

@@ -65,8 +65,7 @@ class EntityCRF(torchcrf.CRF):
         known = slice(teacher.num_tags)
         emissions = emissions[..., known]
         own = Transitions(*(t[(known,) * t.ndim] / TEMPERATURE for t in self.legal_transitions()))
-        wanted = Transitions(*(scores / TEMPERATURE for scores in teacher.legal_transitions()))
-        lattice = Lattice(teacher_emissions / TEMPERATURE, mask, wanted)
+        lattice = teacher.softened(teacher_emissions, mask)
         tags = lattice.marginals()  # (time, batch, tags)
         transitions = lattice.transition_counts(emissions.new_ones(len(mask)))  # (from, to)
         first, last = tags[0].sum(0), tags[lattice.last_steps].sum(0)
@@ -79,6 +78,11 @@ class EntityCRF(torchcrf.CRF):
         )
         sums = LogPartition.apply(emissions / TEMPERATURE, mask, *own) - lattice.log_partition
         return TEMPERATURE**2 * sums.sum() + TEMPERATURE * lead
+
+    def softened(self, emissions: Tensor, mask: Tensor) -> Lattice:
+        """The distribution over paths that a student learns from this teacher."""
+        transitions = Transitions(*(scores / TEMPERATURE for scores in self.legal_transitions()))
+        return Lattice(emissions / TEMPERATURE, mask, transitions)
 
     def uncertainty(self, emissions: Tensor, mask: Tensor) -> Tensor:
         """The negative log-probability of the best path: (batch,)."""
