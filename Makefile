@@ -3,6 +3,10 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 KERNEL := $(wildcard spacy_cgcn/model/kernel/*.c spacy_cgcn/model/kernel/include/*.h)
 CORE_TESTS := tests/io tests/corpus tests/model tests/pipeline tests/training tests/extraction
+RUN := $(BIN)/python -m spacy project run
+GENERAL := --vars.corpus general --vars.unlabelled public --vars.small_teacher_epochs 6 \
+	--vars.teacher_config configs/fast_teacher.cfg --vars.teacher_epochs 4 \
+	--vars.student_config configs/general.cfg --vars.student_start small_teacher --vars.epochs 5
 
 .PHONY: demo test test-lowest lint general
 
@@ -26,11 +30,13 @@ test-lowest:
 	.venv-lowest/bin/python -m pytest $(CORE_TESTS)
 
 # Rebuilds the general pipeline; `spacy project run bundle . --vars.corpus general` then ships it.
+# The first student is the second round's small teacher, and chooses what it still finds hard.
 general: $(INSTALLED)
-	$(BIN)/python -m spacy project run distil . --vars.corpus general --vars.unlabelled public \
-		--vars.teacher_config configs/fast_teacher.cfg --vars.teacher_epochs 4 \
-		--vars.teacher_weight 2 --vars.small_teacher_epochs 6 --vars.student_start small_teacher \
-		--vars.student_config configs/general.cfg --vars.lesson_characters 1500000 --vars.epochs 5
+	$(RUN) distil . $(GENERAL) --vars.teacher_weight 2 --vars.lesson_characters 1500000
+	rm -r training/general.small_teacher && mv training/general training/general.small_teacher
+	for step in teach train-student evaluate package; do \
+		$(RUN) $$step . $(GENERAL) --vars.teacher_weight 3 --vars.lesson_characters 5927355 || exit; \
+	done
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

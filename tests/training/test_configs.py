@@ -19,7 +19,10 @@ PACE = ("training.dropout", "training.batcher.size", "training.optimizer")
 # Each config's parent, and all that may differ from it
 DIFFERENCES = {
     "student": ("default", ("training.optimizer",)),
-    "general": ("student", (*PACE, f"{MODEL}.bigrams.hide", f"{MODEL}.words.hide", f"{MODEL}.words.learn_")),
+    "general": (
+        "student",
+        (*PACE, f"{MODEL}.bigrams.hide", f"{MODEL}.words.hide", f"{MODEL}.words.learn_"),
+    ),
     "fast_teacher": ("teacher", (f"{MODEL}.characters.int8", f"{MODEL}.cnn", *PACE)),
     "experiments": (
         "default",

@@ -7,9 +7,8 @@ from thinc.api import Config
 
 from ...training.schedule import Budget, size_epoch, size_run
 
-_BUDGET = Budget(epochs=20, fewest_steps=200, most_steps=9000, evaluations=5)
-# Swapping and dropout are higher than in the workflow: such corpora are small.
-_ENTITY_SWAP = 0.5
+_BUDGET = Budget(epochs=14, fewest_steps=180, most_steps=9000, evaluations=5)
+_ENTITY_SWAP = 0.25
 _RECIPE = """
 [paths]
 network = null
@@ -26,6 +25,7 @@ pipeline = ["cgcn_ner"]
 @tokenizers = "spacy_cgcn.CharTokenizer.v1"
 
 [training]
+# Higher than in the workflow, since such corpora are small
 dropout = 0.55
 max_steps = 1
 patience = 0
@@ -35,8 +35,9 @@ patience = 0
 size = 700
 
 [training.optimizer]
-@optimizers = "Adam.v1"
+@optimizers = "spacy_cgcn.SOAP.v1"
 L2 = 0.05
+table_rate = 1.0
 grad_clip = 5.0
 use_averages = true
 
@@ -61,6 +62,8 @@ def make_config(base: Language, tagger: str, characters: int, *, epochs: int, se
     """For a corpus of so many `characters`. `epochs` 0 picks a number."""
     config = DEFAULT_CONFIG.merge(Config().from_str(_RECIPE, interpolate=False))
     model = base.config.interpolate()["components"][tagger]["model"]
+    if "learn_rate_factor" in (model.get("words") or {}):
+        model["words"]["learn_rate_factor"] = 0.0  # Only millions of characters repay the time.
     config["components"] = {
         "cgcn_ner": {"factory": "cgcn_ner", "entity_swap": _ENTITY_SWAP, "model": model}
     }

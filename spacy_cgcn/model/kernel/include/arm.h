@@ -6,10 +6,15 @@
 #include <string.h>
 
 #define LANES 4
+#if !defined(DOTPROD) || defined(__ARM_FEATURE_DOTPROD)
 #define KERNEL static inline
-#ifndef DOTPROD
-#define CPU_HAS_IT 1
-#elif defined(__APPLE__)
+#elif defined(__clang__)
+#define KERNEL static inline __attribute__((target("dotprod")))
+#else
+#define KERNEL static inline __attribute__((target("arch=armv8.2-a+dotprod")))
+#endif
+
+#if !defined(DOTPROD) || defined(__APPLE__)
 #define CPU_HAS_IT 1
 #elif defined(__linux__)
 #include <sys/auxv.h>
@@ -73,12 +78,12 @@ KERNEL void store_bytes(int8_t *to, Floats x) {
     vst1_lane_s32((int32_t *)to, vreinterpret_s32_s8(vmovn_s16(vcombine_s16(shorts, shorts))), 0);
 }
 
-/* Adds to each lane the four products of its four weights with the four inputs. GCC and Clang
-   have no common way to allow the intrinsic in one file only. */
+/* Adds to each lane the four products of its four weights with the four inputs. Older Clangs
+   offer the intrinsic only if the whole file is built for it. */
 KERNEL Words add_byte_products(Words sums, const int8_t *inputs, Words weights) {
     float four;
     memcpy(&four, inputs, sizeof four);
-    __asm__(".arch armv8.2-a+dotprod\n\tsdot %0.4s, %1.16b, %2.4b[0]" : "+w"(sums) : "w"(weights), "w"(four));
+    __asm__("sdot %0.4s, %1.16b, %2.4b[0]" : "+w"(sums) : "w"(weights), "w"(four));
     return sums;
 }
 #endif
