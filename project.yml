@@ -47,6 +47,7 @@ workflows:
     [fetch, convert, vectors, gather, train-teacher, train-small-teacher, teach, train-student,
      evaluate, package]
   screen: [screen-prepare, screen-train, screen-evaluate]
+  results: [results-prepare, results-train, results-evaluate]
 
 commands:
   - name: fetch
@@ -202,6 +203,33 @@ commands:
     script:
       - python -m spacy_cgcn.workflow screen-bundle
     deps: ["training/screen"]
+
+  - name: results-prepare
+    help: "Put the labelled results on SportsNER's sentences"
+    script:
+      - python -m spacy_cgcn.workflow results-prepare
+    outputs: ["corpus/results"]
+    no_skip: true
+
+  - name: results-train
+    help: "Train cgcn_results, which links entities into wins, draws and placings"
+    script:
+      - python -m spacy_cgcn.workflow results-train --epochs ${vars.epochs} --seed ${vars.seed}
+    deps: ["corpus/results"]
+    outputs: ["training/results"]
+
+  - name: results-evaluate
+    help: "Score it on dev and test, from the sports pipeline's entities and from the labelled ones"
+    script:
+      - python -m spacy_cgcn.workflow results-evaluate
+    deps: ["corpus/results", "training/results"]
+    outputs: ["metrics/results.json"]
+
+  - name: results-bundle
+    help: "Make the trained weights the built-in ones of cgcn_results"
+    script:
+      - python -m spacy_cgcn.workflow results-bundle
+    deps: ["training/results"]
 
   - name: events-train
     help: "Learn the weights with which cgcn news builds event records, into the package"

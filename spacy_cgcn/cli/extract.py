@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DAY_OR_COLUMN",
         help="with --values: the day that relative dates count from, or the column that holds it",
     )
+    add("--results", action="store_true", help="add who beat whom, and who took which place")
     add(
         "--format",
         choices=FORMATS,

@@ -66,4 +66,5 @@ def run(args: argparse.Namespace) -> None:
         f"{summary.screened_out:,} screened out, {summary.kept:,} kept"
     )
     print(f"Competitions: {summary.events:,}, in {summary.with_event:,} articles")
+    print(f"Results: {summary.results:,}")
     print(f"Open {args.output / ('report.html' if args.report else 'events.csv')}")

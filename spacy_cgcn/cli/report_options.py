@@ -12,7 +12,8 @@ def add_report_arguments(parser: argparse.ArgumentParser, *, of_news: bool = Tru
     add("--no-maps", action="store_true", help="leave the maps out")
     add("--boundaries", type=Path, metavar="GEOJSON", help="draw these shapes, not the built-in")
     if of_news:
-        add("--group", dest="compared", choices=["outlet", "competition"], help="what to compare")
+        groups = ["outlet", "competition", "sport"]
+        add("--group", dest="compared", choices=groups, help="what to compare")
 
     # A flag that is not given leaves the default of `Settings`.
     add = parser.add_argument_group("analysis", argument_default=argparse.SUPPRESS).add_argument

@@ -15,13 +15,16 @@ FORMATS = ("jsonl", "doccano", "label-studio")
 Record = dict[str, Any]
 
 
-def check_choices(format: str, uncertain: int | None, target: Path | None, values: bool) -> None:
+def check_choices(
+    format: str, uncertain: int | None, target: Path | None, **additions: bool
+) -> None:
     if format not in FORMATS:
         raise InputError(f"the format is {format!r}; give one of {', '.join(FORMATS)}")
     if uncertain is not None and uncertain < 1:
         raise InputError(f"--uncertain is {uncertain}; give the number of texts, 1 or more")
-    if values and format != "jsonl":
-        raise InputError(f"--format {format} has no place for values; leave out --values")
+    for name, is_wanted in additions.items():
+        if is_wanted and format != "jsonl":
+            raise InputError(f"--format {format} has no place for {name}; leave out --{name}")
     if format == "label-studio" and target and target.suffix.lower() != ".json":
         raise InputError("Label Studio imports tasks from a .json file; name it so", target)
 

@@ -33,6 +33,7 @@ def extract(
     threshold: float | None = None,
     values: bool = False,
     published: str | None = None,
+    results: bool = False,
     gpu_id: int = -1,
     workers: int = 1,
     scheduler: str | None = None,
@@ -41,7 +42,7 @@ def extract(
     wanted = Values.asked_for(values, published)
     if wanted and wanted.column:
         raise InputError(f"published is {published!r}; give a day, as in 2024-12-27")
-    job = Job(locate(model), threshold, gpu_id, wanted)
+    job = Job(locate(model), threshold, gpu_id, wanted, with_results=results)
     batches = batched(map(Text, [texts] if isinstance(texts, str) else texts))
     with open_pool(workers=workers, scheduler=scheduler) as pool:
         for json_lines in pool.map(job, batches):
@@ -61,6 +62,7 @@ def extract_files(
     keep: Sequence[str] = (),
     values: bool = False,
     published: str | None = None,
+    results: bool = False,
     format: str = "jsonl",
     uncertain: int | None = None,
     gpu_id: int = -1,
@@ -71,25 +73,25 @@ def extract_files(
     target = None if output is None or Path(output) in _STDOUT else Path(output)
     page = None if html is None else Path(html)
     paths = list(map(Path, [inputs] if isinstance(inputs, str | Path) else inputs))
-    check_choices(format, uncertain, target, values)
+    check_choices(format, uncertain, target, values=values, results=results)
     wanted = Values.asked_for(values, published)
     keep = [*keep, wanted.column] if wanted and wanted.column else keep
     _check_outputs(target, page, paths, model)
     outputs = [path for path in (target, page) if path]
     files = find_files(paths, outputs=outputs)
     texts = read_texts(files, Layout(lines=lines, column=column, sheet=sheet, keep=keep))
-    job = Job(locate(model), threshold, gpu_id, wanted, with_uncertainty=uncertain is not None)
+    job = Job(locate(model), threshold, gpu_id, wanted, uncertain is not None, results)
     with (
         staged_together(outputs) as drafts,
         open_pool(workers=workers, scheduler=scheduler) as pool,
     ):
-        results: Iterable[bytes] = pool.map(job, batched(texts))
+        tagged: Iterable[bytes] = pool.map(job, batched(texts))
         # A bar would break into results that are shown on the terminal.
         if target or uncertain or not sys.stdout.isatty():
-            results = _with_progress(results)
+            tagged = _with_progress(tagged)
         if uncertain:
-            results = [least_certain(results, uncertain)]
-        return _write(results, format, target and drafts[0], page and drafts[-1])
+            tagged = [least_certain(tagged, uncertain)]
+        return _write(tagged, format, target and drafts[0], page and drafts[-1])
 
 
 def _check_outputs(

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
@@ -18,6 +20,8 @@ from .values import Values
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Span
+
+    from ..model.results.statement import Result
 
 # Strings that a pipeline may keep for good: the common ones, which are costly to make again.
 MAX_NEW_STRINGS = 50_000
@@ -35,6 +39,7 @@ class Job:
     gpu_id: int
     values: Values | None = None
     with_uncertainty: bool = False
+    with_results: bool = False
 
     def __post_init__(self) -> None:
         if self.threshold is not None and not 0 <= self.threshold <= 1:
@@ -42,6 +47,10 @@ class Job:
 
     def __call__(self, batch: list[Text]) -> bytes:
         return load_once(_Tagger, self.model, self.gpu_id).tag(batch, self)
+
+    def link(self, records: Sequence[dict[str, Any]]) -> list[list[Result]]:
+        """The results in tagged records, as numbers of their `ents`."""
+        return load_once(_Tagger, self.model, self.gpu_id).link(records)
 
 
 class _Tagger:
@@ -63,10 +72,35 @@ class _Tagger:
         if job.values:
             for record in records:
                 job.values.add_to(record)
+        if job.with_results:
+            self._add_results(records)
         if job.with_uncertainty:
             for record, uncertainty in zip(records, self._uncertainties(batch), strict=True):
                 record["uncertainty"] = round(uncertainty, 4)
         return to_json_lines(records)
+
+    @cached_property
+    def _linker(self) -> Any:
+        """The pipeline's own `cgcn_results`, or else the built-in one."""
+        own = _our_pipes(self._nlp, "cgcn_results")
+        return own[0] if own else self._nlp.create_pipe("cgcn_results")
+
+    def link(self, records: Sequence[dict[str, Any]]) -> list[list[Result]]:
+        from ..chinese.alphabet import fold
+        from ..model.results.statement import Statement
+
+        spans = ([(e["start"], e["end"], e["label"]) for e in r["ents"]] for r in records)
+        return self._linker.find(list(map(Statement, (fold(r["text"]) for r in records), spans)))
+
+    def _add_results(self, records: list[dict[str, Any]]) -> None:
+        from ..pipeline.results.records import to_record
+
+        if not {"SPER", "STeam"} & set(chain.from_iterable(self._nlp.pipe_labels.values())):
+            problem = "finds no SPER or STeam, which results are made of"
+            raise InputError(f"{problem}; use --model sports, or leave out --results", self._name)
+        for record, results in zip(records, self.link(records), strict=True):
+            texts = [entity["text"] for entity in record["ents"]]
+            record["results"] = [to_record(result, texts.__getitem__) for result in results]
 
     def _uncertainties(self, batch: list[Text]) -> list[float]:
         from .uncertainty import uncertainties
@@ -134,8 +168,8 @@ class _Tagger:
         }
 
 
-def _our_pipes(nlp: Language) -> list[Any]:
-    return [pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == "cgcn_ner"]
+def _our_pipes(nlp: Language, factory: str = "cgcn_ner") -> list[Any]:
+    return [pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == factory]
 
 
 def _only_spans_key(nlp: Language, ours: list[Any]) -> str | None:

@@ -16,6 +16,7 @@ from ..io.ownership import by_content
 _RESULTS = {
     "articles.jsonl": rb'\A\{"source": [^\n]*"duplicate_of": [^\n]*"reprints": ',
     "events.csv": rb"\A(\xef\xbb\xbf)?event_id,name,other_names,",
+    "results.csv": rb"\A(\xef\xbb\xbf)?result_id,event_id,competition,",
     "skipped.csv": rb"\A(\xef\xbb\xbf)?source,reason\r?\n",
 }
 _result_files = by_content(_RESULTS)

@@ -1,13 +1,14 @@
 """A worker's two shares: parsing and fingerprinting, then screening, tagging and extracting."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from ..extraction.batches import BATCH_CHARACTERS, BATCH_TEXTS
 from ..extraction.tagging import Job
 from ..io.texts import Text
+from ..model.results.statement import Result
 from ..pipeline.wrapping import unwrap
 from ..workers import load_once
 from .article import Article, Skipped
@@ -18,6 +19,7 @@ from .events.sports import find_sport
 from .events.story import Story
 from .reading.crawl import Piece, parse
 from .reading.fields import Layout
+from .results.context import Stated, in_context
 from .screen import Screen
 
 Item = TypeVar("Item")
@@ -51,6 +53,7 @@ class Analysis(NamedTuple):
     ents: list[dict[str, Any]] | None = None  # None, unless the article passed the screen
     event: dict[str, Any] | None = None
     sport: str | None = None
+    results: Sequence[Stated] = ()
 
 
 @dataclass(frozen=True)
@@ -65,19 +68,23 @@ class Analyser:
         screen = load_once(_load_screen, self.screen, self.keep, self.gpu_id)
         scores = screen.scores(article.text for article in articles)
         kept = [a for a, score in zip(articles, scores, strict=True) if score >= self.threshold]
-        lines = Job(self.model, None, self.gpu_id)([Text(a.text, a.source) for a in kept])
-        tagged = (json.loads(line)["ents"] for line in lines.splitlines())
+        job = Job(self.model, None, self.gpu_id)
+        lines = job([Text(article.text, article.source) for article in kept])
+        records = list(map(json.loads, lines.splitlines()))
+        tagged = zip((record["ents"] for record in records), job.link(records), strict=True)
         return [
-            _analysis(article, score, next(tagged) if score >= self.threshold else None)
+            _analysis(article, score, *next(tagged)) if score >= self.threshold else Analysis(score)
             for article, score in zip(articles, scores, strict=True)
         ]
 
 
-def _analysis(article: Article, score: float, ents: list[dict[str, Any]] | None) -> Analysis:
-    if ents is None:
-        return Analysis(score)
+def _analysis(
+    article: Article, score: float, ents: list[dict[str, Any]], results: list[Result]
+) -> Analysis:
     story, weights = Story(article.title, article.text, ents, article.published), built_in_weights()
-    return Analysis(score, ents, event_record(story, weights), find_sport(story, weights))
+    event = event_record(story, weights)
+    stated = in_context(story, ents, event, results)
+    return Analysis(score, ents, event, find_sport(story, weights), stated)
 
 
 def _load_screen(model: str | None, keep: tuple[str, ...], gpu_id: int) -> Screen:

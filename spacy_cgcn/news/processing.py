@@ -16,7 +16,7 @@ from ..workers import Pool, locate, open_pool
 from .aliases import Aliases
 from .article import Article, Skipped
 from .duplicates import Copies
-from .events.listing import COLUMNS, rows
+from .events.listing import COLUMNS, names_of, rows
 from .events.matching import Report
 from .events.merging import merge
 from .folder import Spool, drafted, json_line
@@ -24,6 +24,7 @@ from .jobs import Analyser, Analysis, batches, read_batch
 from .reading.checks import Checks
 from .reading.crawl import Piece, Unparsed, checked_paths, read_pieces
 from .reading.fields import Layout
+from .results import ledger
 from .screen import THRESHOLD
 
 
@@ -38,6 +39,7 @@ class Summary:
     kept: int = 0
     with_event: int = 0
     events: int = 0
+    results: int = 0
     warnings: list[str] = field(default_factory=list)
 
 
@@ -56,7 +58,7 @@ def process_news(
     report: bool = True,
     **report_options: Any,
 ) -> Summary:
-    """Write articles.jsonl, events.csv, skipped.csv and the report into the folder `output`.
+    """Write articles.jsonl, events.csv, results.csv, skipped.csv and the report into `output`.
 
     `report_options` go to `write_news_report`; the other keywords are the command's flags.
     """
@@ -138,21 +140,30 @@ class _Run:
         numbers, reports = list(self._reports), list(self._reports.values())
         groups = merge(reports)
         ids = {numbers[n]: event_id for event_id, group in enumerate(groups, 1) for n in group}
+        events = {k: names_of([reports[n].event for n in g]) for k, g in enumerate(groups, 1)}
+        claims = [
+            ledger.Claim.of(stated, record)
+            for record in self._records(ids)
+            for stated in record["results"]
+        ]
+        entries = ledger.gather(claims, events)
         with (folder / "articles.jsonl").open("wb") as file:
-            file.writelines(map(json_line, self._records(ids)))
+            file.writelines(map(json_line, _with_results(self._records(ids), claims)))
         write_csv(folder / "events.csv", COLUMNS, rows(reports, groups))
+        write_csv(folder / "results.csv", ledger.COLUMNS, ledger.rows(entries, events))
         write_csv(folder / "skipped.csv", Skipped._fields, self._skipped)
         counts = self.summary
         counts.read, counts.skipped = len(self._sources), len(self._skipped)
         counts.duplicates = len(self._sources) - len(self._scores)
         counts.screened_out = len(self._scores) - counts.kept
         counts.with_event, counts.events = len(reports), len(groups)
+        counts.results = len(entries)
 
     def _records(self, event_ids: Mapping[int, int]) -> Iterator[dict[str, Any]]:
         analyses = iter(self._analyses)
         for number, article in enumerate(self._articles):
             first = self._originals[number]
-            _, ents, event, sport = next(analyses) if first == number else Analysis(0)
+            _, ents, event, sport, results = next(analyses) if first == number else Analysis(0)
             yield {
                 "source": article.source,
                 "url": article.url,
@@ -167,7 +178,18 @@ class _Run:
                 "ents": self._aliases.named(ents or [], sport),
                 "event": event,
                 "event_id": event_ids.get(number),
+                "results": results,
             }
+
+
+def _with_results(
+    records: Iterable[dict[str, Any]], claims: Iterable[ledger.Claim]
+) -> Iterator[dict[str, Any]]:
+    """`claims` are those of the records' results, in order."""
+    ids = (claim.result_id for claim in claims)
+    for record in records:
+        results = [ledger.article_result(s, record["ents"], next(ids)) for s in record["results"]]
+        yield record | {"results": results}
 
 
 def _size(piece: Piece) -> int:

@@ -5,6 +5,8 @@ from pathlib import Path
 GENERAL = Path(__file__).parent / "general"
 SPORTS = Path(__file__).parent / "sports"
 PIPELINES = {"general": GENERAL, "sports": SPORTS}
+# The weights of `cgcn_results`
+RESULTS = Path(__file__).parent / "results.safetensors"
 
 
 def resolve(model: str | Path | None) -> str | Path:

@@ -12,6 +12,7 @@ from ..io.command import Parser, run_reporting_errors
 # By the first word of a step's name: its module, and the extra that it needs.
 _FAMILIES = {
     "events": ("events.steps", "news"),
+    "results": ("results.steps", None),
     "screen": ("screen.steps", "news"),
     "experiments": ("experiments.steps", "spatial"),
 }

@@ -10,7 +10,7 @@ from spacy_cgcn.cli import main
 from spacy_cgcn.news import jobs, process_news, processing
 
 SAMPLES = Path(__file__).parents[2] / "assets" / "samples" / "news"
-RESULTS = ("articles.jsonl", "events.csv", "skipped.csv")
+RESULTS = ("articles.jsonl", "events.csv", "results.csv", "skipped.csv")
 
 
 def contents(folder):

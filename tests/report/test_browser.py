@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from spacy_cgcn.io.tables import write_csv
+from spacy_cgcn.news.results.ledger import COLUMNS
 from spacy_cgcn.report import write_news_report
 
 MARKUP = '</script><img src=x onerror="window.ran=1"><!-- $x$'
@@ -36,7 +38,15 @@ def report(tmp_path_factory, article, write_crawl):
     articles[5]["url"] = "javascript:window.ran=1"
     articles[5]["ents"].append({"start": 0, "end": len(MARKUP), "label": "STeam", "text": MARKUP})
     articles.append(article("厦门马拉松续报", event_id=2))
-    return write_news_report(write_crawl(tmp_path_factory.mktemp("crawl"), articles, events))
+    articles[-1] |= {"sport": "road_running", "results": [{"result_id": 1}]}
+    folder = write_crawl(tmp_path_factory.mktemp("crawl"), articles, events)
+    results = [
+        {"event_id": 2, "kind": "placing", "who": "林远舟", "place": 1, "sentence": "林远舟夺冠。"},
+        {"event_id": 6, "kind": "win", "winner": MARKUP, "score": "2-1", "sentence": MARKUP},
+    ]
+    rows = [row | {"result_id": k, "articles": 2} for k, row in enumerate(results, 1)]
+    write_csv(folder / "results.csv", COLUMNS, (map(row.get, COLUMNS) for row in rows))
+    return write_news_report(folder)
 
 
 @pytest.fixture
@@ -89,7 +99,7 @@ def test_a_competition_leads_to_its_articles_with_entities_marked(page):
 
 
 def test_an_article_has_an_address_and_back_leaves_it(page, report):
-    reader, opened = page.locator("#reader"), page.locator("#reader details[open] summary")
+    reader, opened = page.locator("#reader"), page.locator("#reader-articles details[open] summary")
     page.get_by_role("button", name="厦门马拉松").click()
     assert page.evaluate("location.hash") == "#article-2"
     page.get_by_text("厦门马拉松续报").click()
@@ -104,12 +114,27 @@ def test_an_article_has_an_address_and_back_leaves_it(page, report):
     expect(page).to_have_url(report.as_uri())
 
 
+def test_a_sport_leads_to_a_result_and_that_to_its_article(page):
+    page.select_option("#sport", label="路跑")
+    expect(page.locator("#event-table button")).to_have_text(["厦门马拉松"])
+    page.select_option("#sport", label="全部项目")
+    page.get_by_role("button", name="厦门马拉松").click()
+    expect(page.locator("#reader-results li")).to_contain_text(
+        ["林远舟 第 1 名2 篇报道林远舟夺冠。"]
+    )
+    page.click("#reader-results a")
+    opened = page.locator("#reader-articles details[open] summary")
+    expect(opened).to_contain_text(["厦门马拉松续报"])
+
+
 def test_markup_shows_as_text(page):
     page.fill("#search", "onerror")
     page.click("#event-table button")
     expect(page.locator("#reader-title")).to_have_text(MARKUP)
-    expect(page.locator("#reader summary")).to_contain_text(MARKUP)
+    expect(page.locator("#reader-articles summary")).to_contain_text(MARKUP)
     expect(page.locator("#reader-articles p")).to_contain_text(MARKUP)
+    expect(page.locator("#reader-results b")).to_have_text(f"{MARKUP} 胜 （未具名） 2-1")
+    expect(page.locator("#reader-results blockquote")).to_have_text(MARKUP)
     expect(page.locator("img, #reader a")).to_have_count(0)
     assert page.evaluate("window.ran") is None
 

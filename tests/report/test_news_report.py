@@ -54,6 +54,15 @@ def test_competitions_can_be_the_groups(tmp_path, article, write_crawl):
     assert [row[:2] for row in table(tmp_path, "groups")] == [["广马", "广东"], ["联赛", "山东"]]
 
 
+def test_sports_are_counted_and_can_be_the_groups(tmp_path, article, write_crawl):
+    sports = ["tennis", "tennis", "golf", None]
+    articles = [article("甲", event_id=1, sport=sport) for sport in sports]
+    folder = write_crawl(tmp_path, articles, [("省运会", "广东", "")])
+    write_news_report(folder, language="en", maps=False, group="sport")
+    assert table(folder, "sports") == [["tennis", "2"], ["golf", "1"]]
+    assert {row[0] for row in table(folder, "groups")} == {"tennis", "golf", "(no sport)"}
+
+
 def test_people_and_teams_count_every_article_that_names_them(tmp_path, article, write_crawl):
     names = [("林远舟", "SPER"), ("林远舟", "SPER"), ("青岚队", "STeam")]
     articles = [article("林远舟加盟青岚队", marked=names, event_id=k) for k in (1, None, None)]

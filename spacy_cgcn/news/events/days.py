@@ -22,7 +22,7 @@ def day_candidates(
     story: Story, subject: Subject, others: list[Subject]
 ) -> dict[date | None, Features]:
     """None stands for an article that does not show the day."""
-    today = _day_of_writing(story)
+    today = day_of_writing(story)
     cues: dict[date | None, list[str]] = defaultdict(list)
     is_in_body = False
     for found in DAY_PHRASE.finditer(story.text):
@@ -86,7 +86,7 @@ def _age(day: date, today: date | None) -> str:
     return "age " + next((str(most) for most in (-31, -1, 0, 1, 3, 7, 30) if days <= most), "old")
 
 
-def _day_of_writing(story: Story) -> date | None:
+def day_of_writing(story: Story) -> date | None:
     """The dateline's day, since a dispatch is often posted after midnight, or reprinted."""
     line = story.dateline
     if not (line and line["day"]):

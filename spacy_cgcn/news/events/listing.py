@@ -20,7 +20,7 @@ _LEAST_SHARE = 0.1
 def rows(reports: Sequence[Report], groups: list[list[int]]) -> Iterator[list[object]]:
     for event_id, group in enumerate(groups, 1):
         events = [reports[number].event for number in group]
-        name, *other_names = _names(events)
+        name, *other_names = names_of(events)
         province = _province(name, [event["province"] for event in events])
         local = [event for event in events if event["province"] == province]
         city = _majority([event["city"] for event in local])
@@ -36,7 +36,7 @@ def rows(reports: Sequence[Report], groups: list[list[int]]) -> Iterator[list[ob
         ]
 
 
-def _names(events: list[dict[str, Any]]) -> list[str]:
+def names_of(events: list[dict[str, Any]]) -> list[str]:
     """The commonest first, among those that tell the edition and the place."""
     counts = Counter(name for event in events for name in (event["name"], *event["other_names"]))
     main = Counter(event["name"] for event in events)

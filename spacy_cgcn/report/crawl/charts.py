@@ -25,8 +25,10 @@ def news_exhibits(digest: Digest, placed: int, words: Wording) -> Iterator[Exhib
     if any(article.day for article in digest.kept):
         yield _timeline(digest, words)
     competitions = [(digest.events[k]["name"], n) for k, n in digest.volumes().most_common()]
+    sports = Counter(words.sport(article.sport) for article in digest.kept if article.sport)
     for name, ranked in (
         ("competitions", competitions),
+        ("sports", sports.most_common()),
         ("teams", digest.teams.most_common()),
         ("people", digest.people.most_common()),
     ):

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,6 +37,7 @@ class Kept(NamedTuple):
     outlet: str
     reprints: int
     length: int
+    sport: str
 
 
 @dataclass
@@ -59,7 +60,8 @@ class Digest:
         place = _host(self.events[event_id], event) if event_id else None
         size = len(article["text"])
         reprints, desk = int(article["reprints"]), _filed_from(article) if event_id else ""
-        self.kept.append(Kept(event_id, place, desk, day, _outlet(article), reprints, size))
+        outlet, sport = _outlet(article), str(article.get("sport") or "")
+        self.kept.append(Kept(event_id, place, desk, day, outlet, reprints, size, sport))
         self.teams.update(mentioned(article, "STeam"))
         self.people.update(mentioned(article, "SPER"))
 
@@ -122,7 +124,8 @@ def read_articles(folder: Path) -> Iterator[tuple[int, Article]]:
 
 def read_digest(folder: Path) -> Digest:
     skipped = sum(1 for _ in read_table(folder / "skipped.csv", expected=["reason"]).rows)
-    digest = Digest(_read_events(folder / "events.csv"), skipped)
+    events = read_rows(folder / "events.csv", _EVENT_COLUMNS)
+    digest = Digest({row["event_id"]: row for row in events}, skipped)
     for line, article in read_articles(folder):
         try:
             digest.add(article)
@@ -132,14 +135,12 @@ def read_digest(folder: Path) -> Digest:
     return digest
 
 
-def _read_events(path: Path) -> dict[str, dict[str, str]]:
-    table = read_table(path, expected=_EVENT_COLUMNS)
-    if missing := [name for name in _EVENT_COLUMNS if name not in table.columns]:
+def read_rows(path: Path, columns: Sequence[str]) -> Iterator[dict[str, str]]:
+    table = read_table(path, expected=columns)
+    if missing := [name for name in columns if name not in table.columns]:
         raise InputError(f"no column {missing[0]!r}; run cgcn news again", path)
-    rows = (
-        dict(zip(table.columns, map(_as_written, cells), strict=True)) for _, cells in table.rows
-    )
-    return {row["event_id"]: row for row in rows}
+    for _, cells in table.rows:
+        yield dict(zip(table.columns, map(_as_written, cells), strict=True))
 
 
 def _as_written(cell: str) -> str:

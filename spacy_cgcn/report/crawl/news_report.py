@@ -15,9 +15,9 @@ from ..wording import Wording, amount
 from ..writing import write
 from .charts import news_exhibits
 from .competitions import event_data
-from .digest import Digest, read_digest
+from .digest import Digest, Kept, read_digest
 
-GROUPS = ("outlet", "competition")
+GROUPS = ("outlet", "competition", "sport")
 
 
 def write_news_report(
@@ -32,7 +32,7 @@ def write_news_report(
     """Add the report to a folder with articles.jsonl, events.csv and skipped.csv.
 
     A place's volume is the articles on its competitions, with their reprints. `group` compares
-    outlets, told by the address, or competitions. The rest is as for `write_report`.
+    outlets, told by the address, competitions or sports. The rest is as for `write_report`.
     """
     if group not in GROUPS:
         raise InputError(f"group is {group!r}; choose one of {', '.join(GROUPS)}")
@@ -48,9 +48,7 @@ def write_news_report(
 
 def _analyse(digest: Digest, group: str, settings: Settings, words: Wording) -> Study:
     articles = [article for article in digest.kept if article.event_id]
-    names = (a.outlet if group == "outlet" else digest.events[a.event_id]["name"] for a in articles)
-    unnamed = words("events.no_outlet")
-    groups = Column.of(group, (name or unnamed for name in names))
+    groups = Column.of(group, (_group_of(article, group, digest, words) for article in articles))
     hosts = (words("apart.abroad") if a.place == "abroad" else a.place or "" for a in articles)
     places, desks = Column.of("host", hosts), Column.of("desk", (a.filed_from for a in articles))
     records = Records(
@@ -62,6 +60,14 @@ def _analyse(digest: Digest, group: str, settings: Settings, words: Wording) -> 
         groups=groups if len(groups.labels) > 1 else None,
     )
     return study(records, settings, read_indicators(settings))
+
+
+def _group_of(article: Kept, group: str, digest: Digest, words: Wording) -> str:
+    if group == "outlet":
+        return article.outlet or words("events.no_outlet")
+    if group == "sport":
+        return words.sport(article.sport) or words("events.no_sport")
+    return digest.events[article.event_id]["name"]
 
 
 def _opening(digest: Digest, words: Wording) -> str:

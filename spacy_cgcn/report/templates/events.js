@@ -13,7 +13,7 @@ let rowLimit = PAGE_ROWS;
 for (const event of events) {
   for (const article of event.articles) article.searched = fold(`${article.title} ${article.names}`);
   for (const article of event.articles) byAddress.set(addressOf(article), { event, article });
-  const own = fold([event.name, event.place, event.dates, event.details].join(" "));
+  const own = fold([event.name, event.sport, event.place, event.dates, event.details].join(" "));
   event.searched = [own, ...event.articles.map((article) => article.searched)].join(" ");
 }
 
@@ -60,10 +60,25 @@ function visit(address) {
   if (address !== location.hash) history.pushState(null, "", address || location.href.split("#")[0]);
 }
 
-// Those that match the search come first.
+function resultEntry(result) {
+  const evidence = element("blockquote", {}, result.sentence, " ");
+  if (result.line) evidence.append(element("a", { href: addressOf(result) }, words.source));
+  return element("li", {}, element("b", {}, result.what), element("small", {}, result.facts), evidence);
+}
+
+function showResults(event) {
+  const results = byId("reader-results");
+  results.hidden = !event.results.length;
+  results.open = true;
+  results.querySelector("summary").textContent = words.results.replace("#", event.results.length);
+  results.querySelector("ol").replaceChildren(...event.results.map(resultEntry));
+}
+
+// Those that match the search and the sport come first.
 function ordered(event) {
   const wanted = terms();
-  const matches = (article) => Number(wanted.every((term) => article.searched.includes(term)));
+  const sport = byId("sport").value;
+  const matches = (article) => wanted.every((term) => article.searched.includes(term)) + (article.sport === sport);
   return [...event.articles].sort((a, b) => matches(b) - matches(a));
 }
 
@@ -77,11 +92,13 @@ function follow() {
   const opened = entries[articles.indexOf(article)];
   opened.open = true;
   byId("reader-title").textContent = event.name;
-  byId("reader-details").textContent = [event.place, event.dates].filter(Boolean).join(" · ");
+  byId("reader-details").textContent = [event.sport, event.place, event.dates].filter(Boolean).join(" · ");
+  showResults(event);
   byId("reader-articles").replaceChildren(...entries);
   if (!reader.open) reader.showModal();
   // The text is added when the entry opens, and only then can it be scrolled to the top.
-  const reveal = () => (reader.scrollTop = opened.offsetTop - entries[0].offsetTop);
+  // The first stays below the results.
+  const reveal = () => (reader.scrollTop = opened === entries[0] ? 0 : opened.offsetTop - byId("reader-details").offsetTop);
   opened.addEventListener("toggle", reveal, { once: true });
 }
 
@@ -93,24 +110,28 @@ function read(event) {
 function row(event) {
   const opener = element("button", { onclick: () => read(event) }, event.name);
   const text = (...children) => element("td", { className: "text" }, ...children);
-  const name = text(opener, element("small", {}, event.details));
+  const name = text(opener, element("small", {}, [event.sport, event.details].filter(Boolean).join(" · ")));
   const counts = event.counts.map((count) => element("td", {}, count.toLocaleString("en")));
   return element("tr", {}, name, text(event.place), text(event.dates), ...counts);
 }
 
 function show() {
   const wanted = terms();
-  const found = events.filter((event) => wanted.every((term) => event.searched.includes(term)));
+  const sport = byId("sport").value;
+  const ofSport = events.filter((event) => !sport || event.sports.includes(sport));
+  const found = ofSport.filter((event) => wanted.every((term) => event.searched.includes(term)));
   byId("event-table").tBodies[0].replaceChildren(...found.slice(0, rowLimit).map(row));
   byId("found").textContent = words.count.replace("#", found.length);
   byId("no-match").hidden = found.length > 0;
   byId("more").hidden = found.length <= rowLimit;
 }
 
-byId("search").addEventListener("input", () => {
-  rowLimit = PAGE_ROWS;
-  show();
-});
+for (const id of ["search", "sport"]) {
+  byId(id).addEventListener("input", () => {
+    rowLimit = PAGE_ROWS;
+    show();
+  });
+}
 byId("more").addEventListener("click", () => {
   rowLimit *= 3;
   show();

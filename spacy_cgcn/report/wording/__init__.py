@@ -35,6 +35,9 @@ class Wording:
     def label(self, label: str) -> str:
         return self._texts["entity"].get(label, label)
 
+    def sport(self, sport: str) -> str:
+        return self._texts["sport"].get(sport, sport)
+
     def period(self, label: str) -> str:
         """A period's label or a date. Without a year, digits alone would be hard to read."""
         if "~" in label:

@@ -1,0 +1,1 @@
+"""From the results that articles state to results.csv, which has each once."""

@@ -1,0 +1,1 @@
+"""The `cgcn_results` component: who beat whom, and who took which place."""

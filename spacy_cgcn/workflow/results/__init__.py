@@ -1,0 +1,1 @@
+"""The steps that train `cgcn_results`."""

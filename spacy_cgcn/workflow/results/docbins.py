@@ -1,0 +1,61 @@
+"""SportsNER's sentences with their entities and labelled results."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ...chinese.alphabet import fold
+from ...corpus.sentence import Sentence
+from ...errors import InputError
+from ...model.results.reading import read
+from ...model.results.statement import Result
+from ...pipeline.results.records import from_record, set_results, to_record
+from ...pipeline.tokenizer import CharTokenizer
+
+RESULTS = Path("assets/sportsner_results.jsonl")
+
+
+def read_labels(path: Path) -> dict[str, list[Result]]:
+    """By the sentence's checksum."""
+    labels = {}
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        try:
+            label = json.loads(line)
+            labels[label["sha1"]] = [from_record(record, int) for record in label["results"]]
+        except (ValueError, KeyError, TypeError):
+            raise InputError("not a line of results; restore this file", path, number) from None
+    return labels
+
+
+def may_state_result(sentence: Sentence) -> bool:
+    """The network never reads the others, so there is nothing to learn from them."""
+    return read(fold(sentence.text), sentence.spans).may_state_result
+
+
+def labelled_docs(sentences: Iterable[Sentence], labels: dict[str, list[Result]]) -> DocBin:
+    """A sentence without a line has no word that hints at a result, and counts as stating none."""
+    tokenizer, docs = CharTokenizer(Vocab()), DocBin(store_user_data=True)
+    for sentence in sentences:
+        doc = tokenizer(sentence.text)
+        spans = [doc.char_span(*span) for span in sentence.spans]
+        doc.set_ents(spans)
+        results = labels.get(hashlib.sha1(sentence.text.encode()).hexdigest()[:12], [])
+        set_results(doc, [to_record(result, spans.__getitem__) for result in results])
+        docs.add(doc)
+    return docs
+
+
+def read_docs(path: Path, nlp: Language) -> list[Doc]:
+    if not path.is_file():
+        raise InputError("no such file; run the step results-prepare", path)
+    return list(DocBin().from_disk(path).get_docs(nlp.vocab))
+
+
+def untagged(docs: Iterable[Doc], nlp: Language) -> list[Example]:
+    return [Example(nlp.make_doc(doc.text), doc) for doc in docs]
