@@ -13,7 +13,7 @@ from ...io.output import staged_together
 from ...model.features.vectors import write_vectors
 from ...news.screen import MAX_CHARACTERS
 from ...pipeline.word_tokenizer import WordTokenizer
-from .examples import Item
+from .examples import LABELLED, Item
 from .vectors import build_vectors
 
 Example = tuple[str, str]  # text, label
@@ -25,7 +25,9 @@ _MAX_DEV = 600
 _ARTICLES = {"sports": 350, "other": 650}
 # Without `topics`, the other sources' titles are the only headlines to learn from.
 _TITLES = {"sports": 2500, "other": 7500}
-_BLENDS = 500
+_BLENDS = 400
+# The labelled articles are few, and are the ones that lie near the line.
+_LABELLED_REPEATS = 3
 _SPORTING = re.compile(
     "比赛|联赛|球队|冠军|决赛|赛季|球员|奥运|大运会|选手|运动员|主场|客场|赛事|足球|体育|男篮|锦标赛"
 )
@@ -81,13 +83,19 @@ def _public_examples(items: list[Item], chance: random.Random) -> list[Example]:
             headlines += [(i.title, label) for i in items if i.title and i.label == label][:count]
     articles: dict[tuple[str, str], list[Example]] = defaultdict(list)
     long = [item for item in items if len(item.text) > _MIN_CROP]
-    for item in long:
+    for item in (item for item in long if item.source != LABELLED):
         group = articles[item.source, item.label]
         # A match report that was filed under local news is no example of other news.
         if len(group) < _ARTICLES[item.label] and (item.label == "sports" or _sport_in(item) < 4):
             group.append((_crop(item, chance), item.label))
     crops = [example for group in articles.values() for example in group]
-    return headlines + crops + _blends(long, chance)
+    labelled = [
+        (text, item.label)
+        for item in items
+        if item.source == LABELLED
+        for text in [item.title, *[_whole(item)] * _LABELLED_REPEATS]
+    ]
+    return headlines + crops + labelled + _blends(long, chance)
 
 
 def _sport_in(item: Item, reach: int = MAX_CHARACTERS) -> int:

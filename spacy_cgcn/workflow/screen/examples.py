@@ -19,9 +19,12 @@ from ...news.reading.crawl import read_articles
 from ...news.reading.fields import FIELD_NAMES
 from ..datasets.documents import Document, Key, read_documents
 from ..datasets.overlap import HeldOut
-from ..datasets.sportsner import LABELS, LONG_SENTENCE, check_assets, event_texts
+from ..datasets.sportsner import ARTICLES, LABELS, LONG_SENTENCE
+from ..datasets.standoff import require
 
 SOURCES = ("tencent_2015", "topics", "chinanews_2023")
+# The articles of that crawl whose class is labelled, and not just their section
+LABELLED = "chinanews_labelled"
 
 _LABEL_NAMES = ("label", "class", "category", "topic", "类别", "标签", "分类", "类型", "栏目")
 _MOST_CLASSES = 200
@@ -51,21 +54,25 @@ class PublicNews(NamedTuple):
 
 
 def read_public(downloads: Path) -> PublicNews:
-    check_assets()
+    require(LABELS, ARTICLES)
     if not (downloads / "topics").is_dir():
         raise InputError("the public news is not here; run the step fetch", downloads)
     documents = read_documents(downloads)
     barred, sentences = _scored_elsewhere(documents)
+    labelled = _labelled(documents)
     tests = {
         "tencent_2015": [_item(key, d) for key, d in documents.items() if "/test/" in key[1]],
         "topics": list(_headlines(downloads / "topics" / "test.txt")),
+        LABELLED: labelled["test"],
     }
     sentences += [item.title for item in tests["topics"]]
-    sentences += [s for item in tests["tencent_2015"] for s in LONG_SENTENCE.findall(item.text)]
-    held_out, barred_texts = HeldOut(sentences), barred | {i.text for i in tests["tencent_2015"]}
+    articles = [item.text for item in tests["tencent_2015"] + tests[LABELLED]]
+    sentences += [sentence for text in articles for sentence in LONG_SENTENCE.findall(text)]
+    held_out, barred_texts = HeldOut(sentences), barred.union(articles)
     items = [_item(key, document) for key, document in documents.items()]
     items += _headlines(downloads / "topics" / "dev.txt")
     distinct = {item.title or item.text: item for item in items if not _is_doubtful(item)}
+    distinct |= {item.title or item.text: item for item in labelled["train"]}
     free = [
         item
         for item in progress(distinct.values(), "Sifting", unit="texts")
@@ -74,6 +81,16 @@ def read_public(downloads: Path) -> PublicNews:
     ]
     sources = {name: _sections([*items, *tests["topics"]], name) for name in SOURCES}
     return PublicNews(_unescaped(free), {n: _unescaped(t) for n, t in tests.items()}, sources)
+
+
+def _labelled(documents: dict[Key, Document]) -> dict[str, list[Item]]:
+    """By split. Those that are not sport are hard: start-up, tea and singing contests."""
+    splits: dict[str, list[Item]] = {"train": [], "test": []}
+    for label in map(json.loads, ARTICLES.read_bytes().splitlines()):
+        text, _, title = documents["chinanews_2023", label["doc"]]
+        kind = "sports" if label["sport"] else "other"
+        splits[label["split"]].append(Item(title, text, kind, LABELLED))
+    return splits
 
 
 def _sections(items: list[Item], source: str) -> list[Item]:
@@ -110,7 +127,7 @@ def _headlines(path: Path) -> Iterator[Item]:
 
 
 def _scored_elsewhere(documents: dict[Key, Document]) -> tuple[set[str], list[str]]:
-    """The texts on which the tagger or the event records are scored, and sentences of them."""
+    """The texts on which the tagger is scored, and sentences of them."""
     texts, sentences = set(), []
     for line in LABELS.read_bytes().splitlines():
         label = json.loads(line)
@@ -118,9 +135,6 @@ def _scored_elsewhere(documents: dict[Key, Document]) -> tuple[set[str], list[st
             text = documents[label["source"], str(label["doc"])].text
             texts.add(text)
             sentences.append(text[label["start"] : label["end"]])
-    for text in event_texts(documents):
-        texts.add(text)
-        sentences += LONG_SENTENCE.findall(text)
     return texts, sentences
 
 

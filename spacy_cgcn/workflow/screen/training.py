@@ -19,11 +19,15 @@ from ...training.schedule import Budget, size_epoch, size_run
 from .examples import Item
 
 _BUDGET = Budget(epochs=6, fewest_steps=200, most_steps=20_000, evaluations=3)
+# Added to the built-in screen's logit of sport, since a lost article costs more than a needless
+# one. On held-out labelled articles, recall gains up to here, and past it only precision falls.
+_FAVOUR = 0.85
+_OUTPUT_SCALE = 0.3  # By which `TextCNN` multiplies its output layer
 _PUBLIC_TEXT = (
     "A sports screen, trained on news in simplified Chinese: THUCNews headlines (Tsinghua "
     "University), Tencent (2015), NetEase headlines (2022) and China News Service (2017, 2023), "
-    "labelled by their publishers' sections. The text belongs to its publishers and has no open "
-    "licence. Only the class `sports` is meant for use."
+    "labelled by their publishers' sections, and model-labelled articles of 2023. The text belongs "
+    "to its publishers and has no open licence. Only the class `sports` is meant for use."
 )
 
 
@@ -49,13 +53,16 @@ def train(config: Path, corpus: Path, output: Path, *, seed: int = 0) -> None:
     shutil.rmtree(running)
 
 
-def _save_small(trained: Path, output: Path, description: str = "") -> None:
+def _save_small(trained: Path, output: Path, description: str = "", favour: float = 0.0) -> None:
     """Without the training text's strings or its paths, and with weights in half precision."""
     config = spacy.util.load_config(trained / "config.cfg")
     config["paths"] = dict.fromkeys(config["paths"])
     nlp = spacy.util.load_model_from_config(config)
     textcat = nlp.get_pipe("textcat").from_disk(trained / "textcat", exclude=["vocab"])  # type: ignore[attr-defined]
-    text_shim(textcat.model).round_to_half()
+    shim = text_shim(textcat.model)
+    if favour:
+        shim._model.output.bias.data[textcat.labels.index("sports")] += favour / _OUTPUT_SCALE
+    shim.round_to_half()
     nlp.meta.update(name="cgcn_screen", description=description, spacy_version=SPACY_VERSIONS)
     nlp.to_disk(output)
 
@@ -63,7 +70,7 @@ def _save_small(trained: Path, output: Path, description: str = "") -> None:
 def bundle(trained: Path, output: Path) -> None:
     Screen(trained)  # Says in one line if it is none.
     with staged_pipeline(output, [trained]) as draft:
-        _save_small(trained, draft, _PUBLIC_TEXT)
+        _save_small(trained, draft, _PUBLIC_TEXT, _FAVOUR)
 
 
 def score(screen: Screen, items: Sequence[Item]) -> dict[str, float]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...model.features.text_words import words_of
 from ...model.features.vectors import Vectors
-from .examples import Item
+from .examples import LABELLED, Item
 
 _WIDTH = 20
 _LENGTH = 0.9
@@ -23,12 +23,12 @@ def build_vectors(items: Sequence[Item], *, seed: int) -> Vectors:
         for item in items
     ]
     vectors = _word2vec(texts, seed)
-    # Log-odds are not counted on the headlines that the network trains on, or it would trust them
+    # Log-odds are not counted on the texts that the network trains on, or it would trust them
     # too much. The user's own examples have no source, and get no such columns.
     counted = [
         (words, item.label == "sports")
         for words, item in zip(texts, items, strict=True)
-        if item.source not in ("topics", "")
+        if item.source not in ("topics", LABELLED, "")
     ]
     return _with_log_odds(vectors, counted) if counted else vectors
 
