@@ -6,6 +6,7 @@ CGCN_MIRROR names the folder with the public data. `unseen` trains three screens
 
 import argparse
 import csv
+import gc
 import os
 import resource
 import subprocess
@@ -14,6 +15,7 @@ import time
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from common import print_header, print_row
@@ -22,6 +24,7 @@ from spacy_cgcn.chinese.places.resolver import Place, cities, locate
 from spacy_cgcn.news import Screen
 from spacy_cgcn.news.events.matching import Report
 from spacy_cgcn.news.events.merging import merge
+from spacy_cgcn.news.events.names import parse_name
 from spacy_cgcn.workflow.datasets.sources import CHINANEWS_2023
 from spacy_cgcn.workflow.screen import training as screen_training
 from spacy_cgcn.workflow.screen.docbins import write_corpus
@@ -57,7 +60,7 @@ def unseen() -> None:
 
 
 def merging() -> None:
-    """Races in every city, two reports on each, over as many years as it takes."""
+    """Races in every city, two reports on each, over as many years as it takes. Medians."""
 
     def seconds(competitions: int) -> float:
         hosts, reports = cities(), []
@@ -69,14 +72,17 @@ def merging() -> None:
             reports.append(
                 Report(event | {"province": place.province, "city": place.city}, None, 0)
             )
+        parse_name.cache_clear()
+        gc.collect()
         start = time.process_time()
         merge(reports)
         return time.process_time() - start
 
     seconds(10)  # Loads the gazetteer and the weights.
-    few, many = seconds(1_000), seconds(10_000)
+    rounds = [(seconds(1_000), seconds(10_000)) for _ in range(5)]
+    few, many = map(median, zip(*rounds, strict=True))
     print_header(["CPU seconds, 1,000 competitions", "10,000", "Ratio"])
-    print_row([round(few, 1), round(many, 1), round(many / few, 1)])
+    print_row([round(few, 2), round(many, 2), round(many / few, 1)])
 
 
 def share(verdicts: list[bool]) -> str:

@@ -16,6 +16,7 @@ def report(name, day="2023-12-10", province=None, city=None, reprints=0):
         ("2023广州马拉松赛", "广马"),
         ("2023广州马拉松赛", "“示例杯”广州马拉松"),
         ("2023年世界游泳锦标赛", "游泳世锦赛"),
+        ("首届“中国杯”国际足球锦标赛", "中国杯国际足球锦标赛"),
         ("杭州第19届亚洲运动会", "杭州亚运会"),
         ("2023-2024赛季中国男子篮球职业联赛", "CBA联赛"),
     ],
@@ -62,6 +63,16 @@ def test_a_vague_second_name_joins_nothing():
 def test_a_sponsor_does_not_split_one_week_in_one_city():
     names = ("2023中国羽毛球大师赛", "2023示例·中国羽毛球大师赛")
     assert merge([report(name, province="广东", city="深圳") for name in names]) == [[0, 1]]
+
+
+@pytest.mark.parametrize(("person", "groups"), [("林远舟", [[0, 1]]), ("蒲文清", [[0], [1]])])
+def test_two_names_of_one_stop_merge_if_someone_is_at_both(person, groups):
+    reports = [
+        report(f"滑雪世界杯{stop}站", province="河北", city="张家口") for stop in ("崇礼", "云溪谷")
+    ]
+    for one, name in zip(reports, ("林远舟", person), strict=True):
+        one.event["people"], one.sport = [name], "winter"
+    assert merge(reports) == groups
 
 
 def test_the_row():

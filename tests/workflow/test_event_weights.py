@@ -34,13 +34,17 @@ def article(city, province, day):
     ents = [{"start": at, "end": at + len(written), "label": "SCOM"} for at, written in starts]
     label = {"doc": text, "competition": name, "names": [name], "sport": "tennis", "city": city}
     label |= {"province": province, "date": f"2025-06-0{day}"}
-    return Labelled(label, {"title": title, "text": text, "ents": ents, "published": "2025-06-09"})
+    record = {"title": title, "text": text, "ents": ents, "published": "2025-06-09", "sports": 0.9}
+    return Labelled(label, record)
 
 
 def test_weights_learned_on_some_competitions_serve_others():
     hosts = [pair.split("=") for pair in HOSTS.split()]
     articles = [article(*host, day) for host in hosts for day in (7, 8)]
-    unseen = articles[-4:]
-    records, labels = predict(unseen, learn(articles[:-4])), [one.label for one in unseen]
+    unseen, weights = articles[-4:], learn(articles[:-4])
+    records, labels = predict(unseen, weights), [one.label for one in unseen]
     assert set(shares(labels, records).values()) == {(4, 4)}
     assert merging_scores(labels, records) == (1, 1)
+    unseen[0].record["sports"] = 0.1
+    screened = shares(labels, predict(unseen, weights))
+    assert (screened["sport that is kept"], screened["name"]) == ((3, 4), (3, 4))

@@ -15,6 +15,7 @@ from .subject import Subject
 _TOLD = re.compile(
     rf"{MEETING}|获悉|了解到|表示|受访|采访|坦言|透露|宣布|公布|发布|报道|消息|介绍|截[至止]|报名|飞[赴抵往]|抵达|出生"
 )
+_SALE = re.compile("[开发]售|开票|报名|领取|火炬")
 _PLAYED = re.compile(rf"{HELD}|决赛|比赛|[夺获摘]得|夺冠|战胜|击败|不敌|负于|\d[:比]\d")
 
 
@@ -41,10 +42,16 @@ def day_candidates(
     if today and story.dateline and story.dateline["day"]:
         # 当日, in a dispatch, is the day of its dateline.
         is_meant = re.search("当[日天晚]", story.read(story.lead))
-        cues[today] += present(dateline=True, dateline_meant=is_meant)
+        is_played = _PLAYED.search(story.read(Stretch(0, story.lead.end)))
+        cues[today] += present(dateline=True, dateline_meant=is_meant, dateline_played=is_played)
     candidates: dict[date | None, Features] = {
         day: counted([*found, _age(day, today)]) for day, found in cues.items() if day
     }
+    for day, features in candidates.items():
+        if day and today and day > today:  # A fixture is the day only while nothing is played.
+            features["nearest ahead"] = float(day == min(d for d in cues if d and d > today))
+        elif day:
+            features["latest"] = float(day == max(d for d in cues if d and d <= (today or d)))
     if any("stated" in features for features in candidates.values()):
         return candidates
     return {None: {"none": 1.0}, **candidates}
@@ -67,6 +74,9 @@ def _cues(
         told=is_told,
         quoted=story.is_quoted(span.start),
         ahead=looks_ahead(before, after),
+        in_beijing=before.endswith("北京时间"),
+        local=before.endswith("当地时间"),
+        sale=_SALE.search(clause),
         near=not re.search("[月周\\d]", story.read(span)),
         # The opening says outright when the competition takes place.
         stated=is_main and zone == "lead" and not is_told and re.search(HELD, clause),

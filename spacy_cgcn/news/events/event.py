@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .days import day_candidates
+from .endings import ending_candidates
 from .hosts import find_host
 from .prominence import subject_candidates
 from .ranking import Weights, best, built_in_weights
@@ -35,7 +36,8 @@ def event_record(story: Story, weights: Weights) -> dict[str, Any] | None:
     others = [other for other in subjects if other is not subject]
     host = find_host(story, subject, others, weights["host"])
     day = best(day_candidates(story, subject, others), weights["day"])
-    name, *other_names = _spellings(story, subject)
+    name = best(ending_candidates(story, subject.mentions[0]), weights["ending"])
+    other_names = [other for other in _spellings(story, subject) if other != name]
     return {
         "name": name,
         "other_names": other_names,

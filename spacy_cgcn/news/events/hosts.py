@@ -44,6 +44,7 @@ _NICKNAME = re.compile(
 )
 _FOREIGN_ZONE = re.compile("(?:[南北]美洲?|欧洲|非洲|大洋洲)赛?区")
 _HOME = re.compile(r"(?:坐镇|回到|镇守|在)?主场(?!馆)")
+_GROUND = re.compile("[主客]场(?!馆)")
 _AT_HOME = re.compile(r"(?:主场作战|坐镇主场)的$")
 _AWAY = re.compile(r"(?:客场|做客|作客)[^,。;的]{0,12}$")
 
@@ -171,12 +172,20 @@ def _from_hints(story: Story) -> Iterator[tuple[Where, str]]:
     if nickname := _NICKNAME.search(story.text, 0, story.lead.end):
         where = locate(NICKNAMES[nickname[0]])
         yield from ((where, cue) for cue in ("nickname", "at", "held"))
-    for span in story.spans("STeam"):  # In a league, the home team's place.
-        before = story.before(span)
-        is_home = _AWAY.search(before) or _AT_HOME.search(before) or _HOME.match(story.after(span))
-        if is_home and story.zone(span.start) != "rest":
-            yield locate(story.read(span)), "home team"
-            return
+    teams = [span for span in story.spans("STeam") if story.zone(span.start) != "rest"]
+    if home := next((span for span in teams if _is_at_home(story, span)), None):
+        yield locate(story.read(home)), "home team"  # In a league, its place is the host.
+
+
+def _is_at_home(story: Story, team: Stretch) -> bool:
+    before, sentence = story.before(team), story.sentence(team.start)
+    if _AWAY.search(before) or _AT_HOME.search(before) or _HOME.match(story.after(team)):
+        return True
+    # As the sentence's subject: 某队凭借两粒进球,主场获胜.
+    ground = _GROUND.search(story.text, sentence.start, sentence.end)
+    between = Stretch(sentence.start, ground.start() if ground else 0)
+    only = [span for span in story.spans("STeam") if between.holds(span.start)] == [team]
+    return bool(ground and ground[0] == "主场" and only)
 
 
 def _venue(story: Story, subject: Subject, others: list[Subject], host: str | None) -> str | None:

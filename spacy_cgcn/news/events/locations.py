@@ -12,6 +12,8 @@ Where = Place | Unplaced
 VENUE = re.compile(
     r"(?:[馆场园院湖]|(?<!台)湾|(?<![香贵])港|中心|基地|球会|赛道|大学|学校|中学|景区|度假区|小镇|酒店|大厦|大跳台|水域|校区\)?)$"
 )
+# The post 中卫 is also a city.
+_NO_PLACES = ("SCOM", "STeam", "SPER", "SM", "SJN")
 
 
 def dateline_place(story: Story) -> Where:
@@ -31,7 +33,7 @@ def is_sure(text: str, place: Mention) -> bool:
 
 def place_spans(story: Story) -> list[Stretch]:
     """The tagger's places, and those after 在 that it missed. Adjacent ones are one address."""
-    taken = [span for label in ("SCOM", "STeam", "SPER", "SM") for span in story.spans(label)]
+    taken = [span for label in _NO_PLACES for span in story.spans(label)]
     inside = {position for span in taken for position in range(*span)}
     spans = story.spans("SLOC") + [
         Stretch(place.start, place.end)

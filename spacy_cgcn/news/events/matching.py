@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from itertools import pairwise
@@ -45,8 +45,16 @@ class Report:
         return ([name for name in names if not name.is_vague] or names)[:_MOST_NAMES]
 
     @property
+    def is_on_games(self) -> bool:
+        return any(_GAMES.search(name.spelled) for name in self.names)
+
+    @property
     def people(self) -> list[str]:
         return list(self.event["people"][:_MOST_SIDES])
+
+    @property
+    def teams(self) -> list[str]:
+        return [team.removesuffix("队") for team in self.event.get("teams", ())[:_MOST_SIDES]]
 
 
 class Competition:
@@ -58,6 +66,7 @@ class Competition:
         self._cities: set[str] = set()
         self._sports: set[str | None] = set()
         self._people: set[str] = set()
+        self._teams: set[str] = set()
         self._days: tuple[int, int] | None = None
 
     def add(self, number: int, report: Report) -> None:
@@ -68,6 +77,7 @@ class Competition:
         self._cities.update(filter(None, [report.event["city"]]))
         self._sports.update({report.sport} & CHINESE_NAMES.keys())
         self._people.update(report.people)
+        self._teams.update(report.teams)
         if day := report.day:
             self._days = (min(day, *self._days or [day]), max(day, *self._days or [day]))
 
@@ -76,11 +86,15 @@ class Competition:
         names, is_games = report.names, _GAMES.search(self._names[0].spelled)
         if not (self._may_be_same_edition(report) or (is_games and self._shares_place(report))):
             return True
-        if any(ours.contradicts(names[0]) for ours in self._full_names):
+        # One stop has many names: 崇礼站 is 云顶站.
+        is_together = self._is_together(report)
+        own = replace(names[0], places=frozenset()) if is_together else names[0]
+        if any(ours.contradicts(own) for ours in self._full_names):
             return True
         if any(ours.differs_in_scope(theirs) for ours in self._full_names for theirs in names):
             return True
-        if not any(_is_related(ours, theirs) for ours in self._names for theirs in names):
+        least = _LEAST_LIKENESS / 2 if is_together else _LEAST_LIKENESS
+        if not any(_is_related(ours, theirs, least) for ours in self._names for theirs in names):
             return True
         if self._plays_another_sport(report):
             return True
@@ -100,14 +114,22 @@ class Competition:
             other_markers=all(ours.markers != own.markers for ours in self._full_names),
             same_place=is_here,
             same_province=province in self._provinces and province != "abroad",
+            together=self._is_together(report),
             another_week=pause > 7,
         )
         return dict.fromkeys(cues, 1.0) | {
             "likeness": max(_likeness(a, b) for a, b in pairs),
             "likeness of the fullest": _likeness(full, own),
             "shared people": math.log1p(len(self._people.intersection(report.people))),
+            "shared teams": math.log1p(len(self._teams.intersection(report.teams))),
             "pause": math.log1p(pause / 7),
         }
+
+    def _is_together(self, report: Report) -> bool:
+        """In one city, in one week and of one sport, with someone in common."""
+        is_there = report.event["city"] in self._cities and report.sport in self._sports
+        is_then = report.day and self._days and self._pause(report) <= 7
+        return bool(is_there and is_then and self._people.intersection(report.people))
 
     def _plays_another_sport(self, report: Report) -> bool:
         """Each sport has its 世界杯. Where a name is specific, it outweighs a misjudged sport."""
@@ -141,10 +163,10 @@ class Competition:
         return not pause or (pause <= _LONGEST_PAUSE and length <= _LONGEST_EDITION)
 
 
-def _is_related(one: Name, other: Name) -> bool:
+def _is_related(one: Name, other: Name, least: float) -> bool:
     if one.is_vague or other.is_vague:  # 世界杯 is most of 雪车世界杯.
         return one.core == other.core
-    return _likeness(one, other) > _LEAST_LIKENESS
+    return _likeness(one, other) > least
 
 
 def _likeness(one: Name, other: Name) -> float:

@@ -1,8 +1,8 @@
 """Gathering the articles' event records into competitions, in time linear in their number."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Hashable, Sequence
+from datetime import date
+from itertools import combinations, product
 
 from .matching import Competition, Report
 from .ranking import Features, Weights, best, built_in_weights
@@ -44,7 +44,7 @@ class Index:
     def __init__(self, reports: Sequence[Report]) -> None:
         self.competitions: list[Competition] = []
         self._reports = reports
-        self._buckets: dict[Hashable, dict[Competition, None]] = defaultdict(dict)
+        self._buckets: dict[Hashable, tuple[Competition, ...]] = {}
         self._short_forms = {start for report in reports for start in _short_forms(report)}
 
     def candidates(self, report: Report) -> dict[Competition | None, Features]:
@@ -53,7 +53,7 @@ class Index:
         for name in report.names:
             places = (*sorted(name.places, key=str), "no place") if name.places else ("any place",)
             keys += [(name.core, place) for place in (*places, report.event["province"])]
-        keys += [key for step in (0, -1, 1) for key in _timed_keys(report, keys, step)]
+        keys = [*product(keys, _times_sought(report)), *_meetings(report, 0, -1, 1)]
         found = dict.fromkeys(one for key in keys for one in self._buckets.get(key, ()))
         allowed = [one for one in found if not one.excludes(report)]
         allowed.sort(key=lambda one: -len(one.members))  # A tie goes to the most reported.
@@ -70,12 +70,12 @@ class Index:
             places = (*(name.places or ["no place"]), "any place", report.event["province"])
             keys += [(name.core, place) for place in places]
             keys += self._short_forms.intersection(combinations(name.spelled[:30], 2))
-        for key in (*keys, *_timed_keys(report, keys, 0)):
-            bucket = self._buckets[key]
-            bucket.pop(competition, None)
-            bucket[competition] = None
-            if len(bucket) > _BUCKET:
-                del bucket[next(iter(bucket))]
+        alone = (competition,)
+        for key in (*product(keys, _times_of(report)), *_meetings(report, 0)):
+            bucket = self._buckets.setdefault(key, alone)
+            if bucket[-1] is not competition:
+                others = [one for one in bucket if one is not competition]
+                self._buckets[key] = (*others[1 - _BUCKET :], competition)
         return competition
 
 
@@ -85,9 +85,26 @@ def _short_forms(report: Report) -> list[tuple[str, ...]]:
     return [tuple(name[:2]) for name in names if 2 <= len(name) <= _LONGEST_SHORT_FORM]
 
 
-def _timed_keys(report: Report, keys: list[Hashable], step: int) -> Iterator[Hashable]:
-    """Keys for the report's own season and week, or `step` of those later."""
-    if report.day:
-        yield from ((key, report.day // _SEASON + step) for key in keys)
-        present = filter(None, (report.event["city"], *report.people[:3]))
-        yield from ((one, report.day // _WEEK + step) for one in present)
+def _times_of(report: Report) -> list[Hashable]:
+    """Under which a competition is filed. Other editions are then never compared."""
+    return [*_editions(report), report.day // _SEASON if report.day else "undated", "any time"]
+
+
+def _times_sought(report: Report) -> list[Hashable]:
+    if not report.day:
+        return [*_editions(report), "any time"]
+    seasons = [report.day // _SEASON + step for step in (0, -1, 1)]
+    year = ("year", date.fromordinal(report.day).year)
+    return [*_editions(report), year, *seasons, "any time" if report.is_on_games else "undated"]
+
+
+def _editions(report: Report) -> list[Hashable]:
+    years = [("year", year) for name in report.names for year in sorted(name.years)]
+    ordinals = [("ordinal", name.ordinal) for name in report.names if name.ordinal]
+    return list(dict.fromkeys([*years, *ordinals]))
+
+
+def _meetings(report: Report, *steps: int) -> list[Hashable]:
+    """The city and the first people, in the report's week or so many weeks later."""
+    weeks = [report.day // _WEEK + step for step in steps] if report.day else []
+    return list(product(filter(None, (report.event["city"], *report.people[:3])), weeks))

@@ -17,6 +17,7 @@ _ORDINAL = re.compile(rf"第?(\d{{1,3}}|{NUMERAL})届|首届")
 _ABBREVIATION = re.compile("|".join(sorted(ABBREVIATIONS, key=len, reverse=True)))
 _SPORT = re.compile("|".join(sorted(SPORTS, key=len, reverse=True)))
 _MARKER = re.compile(MARKERS)
+_QUOTED_CUP = re.compile("“((?:世界|亚洲|欧洲|美洲|中国|足协)杯)”")  # No sponsor's
 _SPONSOR = re.compile(
     r"“[^”]*”杯?|^[^“]*”杯?|^中国体育彩票|^.{2,8}(?<!世界|亚洲|欧洲|美洲|中国|足协)杯(?=.{5})"
 )
@@ -60,7 +61,7 @@ class Name:
     @property
     def is_games(self) -> bool:
         """Of many sports, and often in several cities."""
-        return bool(re.search("[运奥冬青]会|运动会|[亚奥残]运$|[冬残]奥$", self.spelled))
+        return bool(re.search("[运奥冬青]会|运动会|[亚奥残全]运$|[冬残]奥$", self.spelled))
 
     def contradicts(self, other: "Name") -> bool:
         """Whether what both names state shows them to be two competitions, or two editions."""
@@ -107,6 +108,7 @@ def _clash(one: frozenset, other: frozenset) -> bool:
 @lru_cache(maxsize=1 << 16)
 def parse_name(written: str) -> Name:
     text = re.sub(r"\([A-Z\dX]+\)|[()·\s]", "", fold(written).upper())
+    text = _QUOTED_CUP.sub(r"\1", text)
     text = _ABBREVIATION.sub(lambda found: ABBREVIATIONS[found[0]], text)
     years, ordinal = _years(text), _ORDINAL.search(text)
     text = _ORDINAL.sub("", _SEASON.sub("", text))

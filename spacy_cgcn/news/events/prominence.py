@@ -45,35 +45,34 @@ def subject_candidates(story: Story, subjects: list[Subject]) -> dict[Subject | 
     candidates: dict[Subject | None, Features] = {None: _story_features(story)}
     for subject in subjects:
         cues = [cue for m in subject.mentions for cue in _mention_cues(story, m, names)]
+        if "plain" not in cues:
+            cues += ["only background", *present(only_background_alone=story.is_headline)]
         share = len(subject.mentions) / len(names)
         candidates[subject] = counted([*cues, *_name_cues(story, subject)])
-        candidates[subject] |= bigrams("name", subject.name.spelled)
         if not story.is_headline:
             early = sum(mention.span.start < _OPENING for mention in subject.mentions)
             candidates[subject] |= {
                 "share": share,
                 "first": float(subject is subjects[0]),
                 "early mentions": math.log1p(early),
-                "early mentions of games": math.log1p(early) * subject.name.is_games,
             }
     return candidates
 
 
 def _name_cues(story: Story, subject: Subject) -> list[str]:
+    """Not the name's words: they would teach which competitions were past in one crawl."""
     name, writer = subject.name, dateline_place(story)
     years = [year for mention in subject.mentions for year in mention.name.years]
-    cues = present(
+    return present(
         next_year=years and story.published and min(years) > story.published.year,
         this_year=story.published and story.published.year in years,
         written_there=isinstance(writer, Place) and {writer.code, writer.city_code} & name.places,
         this_edition=not story.is_headline and _THIS_EDITION.search(story.text, 0, _OPENING),
         edition=name.years or name.ordinal,
         of_a_sport=SPORT_WORD.search(name.spelled),
-        games=name.is_games,
         vague=name.is_vague,
         qualifier=name.markers & {"预选", "资格"},
     )
-    return [*cues, f"ends {name.spelled[-2:]}"]
 
 
 def _mention_cues(story: Story, mention: Mention, names: list[Stretch]) -> Iterator[str]:

@@ -13,7 +13,7 @@ BUILT_IN = Path(__file__).parents[2] / "pretrained" / "events.json"
 
 Option = TypeVar("Option", bound=Hashable)
 Features = dict[str, float]
-# For each scorer (competition, host, day, sport), the weight of each feature.
+# For each scorer (competition, ending, host, day, sport), the weight of each feature.
 Weights = Mapping[str, Mapping[str, float]]
 
 

@@ -1,11 +1,13 @@
 """From a labelled, tagged article to what each scorer should have chosen."""
 
+import zlib
 from collections.abc import Collection, Iterator, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
 from ...chinese.alphabet import fold
 from ...news.events.days import day_candidates
+from ...news.events.endings import ending_candidates
 from ...news.events.hosts import host_evidence, province_candidates
 from ...news.events.matching import Competition, Report
 from ...news.events.merging import Index, merging_order
@@ -15,6 +17,8 @@ from ...news.events.sports import sport_candidates
 from ...news.events.story import Story
 from ...news.events.subject import Subject, find_subjects
 from .fitting import Choice
+
+_SLIPS = 6  # One in so many
 
 
 class Labelled(NamedTuple):
@@ -43,14 +47,23 @@ def choices(article: Labelled) -> Iterator[tuple[str, Choice]]:
         subjects = find_subjects(story)
         right = _named(subjects, label["names"])
         # An article whose competition the tagger missed is no example of one that has none.
-        if right or not label["names"] or story.is_headline:
+        is_example = right or not label["names"] or story.is_headline
+        if is_example and (label["sport"] or label["names"] or _slips_through(article)):
             yield "competition", _choice(subject_candidates(story, subjects), right, article)
         if right:
             subject, others = right[0], [other for other in subjects if other not in right]
+            endings = ending_candidates(story, subject.mentions[0])
+            yield "ending", _choice(endings, label["names"], article)
             provinces = province_candidates(story, host_evidence(story, subject, others))
             yield "host", _choice(provinces, [label["province"]], article)
             day = label["date"] and date.fromisoformat(label["date"])
             yield "day", _choice(day_candidates(story, subject, others), [day], article)
+
+
+def _slips_through(article: Labelled) -> bool:
+    """The screen lets a few articles pass that are not sport. All of them would teach that a
+    contest that opens or closes is no competition."""
+    return zlib.crc32(article.group.encode()) // 5 % _SLIPS == 0
 
 
 def merging_choices(reports: list[Report], groups: list[str]) -> Iterator[Choice]:

@@ -26,6 +26,8 @@ def fit(choices: Sequence[Choice], penalty: float) -> dict[str, float]:
     choices = [choice for choice in choices if len(choice.candidates) > 1]
     seen = {(name, c.group) for c in choices for features in c.candidates for name in features}
     names = sorted(name for name, n in Counter(n for n, _ in seen).items() if n >= _FEWEST_GROUPS)
+    if not names:
+        return {}
     matrix = _matrix([features for c in choices for features in c.candidates], names)
     is_right = np.array([right for choice in choices for right in choice.is_right])
     owner = np.repeat(np.arange(len(choices)), [len(choice.candidates) for choice in choices])

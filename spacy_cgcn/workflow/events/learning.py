@@ -9,14 +9,22 @@ from ...news.events.matching import Report
 from ...news.events.merging import merge
 from ...news.events.ranking import Weights
 from ...news.events.sports import find_sport
+from ...news.screen import THRESHOLD
 from .choices import Labelled, choices, merging_choices
 from .fitting import Choice, fit
 from .measures import Record, b_cubed
 
 # Both were chosen by cross-validation on the training split.
-PENALTIES = {"competition": 1.0, "host": 1.0, "day": 1.0, "sport": 1.0, "merging": 0.3}
-# Against "no event": the training articles are chosen to be hard, and half are about none.
-_RECALL_BIAS = 1.5
+PENALTIES = {
+    "competition": 1.0,
+    "ending": 0.3,
+    "host": 1.0,
+    "day": 1.0,
+    "sport": 1.0,
+    "merging": 0.3,
+}
+# Against choosing none. The training articles are chosen to be hard, and many are about none.
+_RECALL_BIAS = {"competition": 1.7, "host": 0.5, "day": 0.5}
 _FOLDS = 5
 
 
@@ -27,20 +35,21 @@ def learn(articles: Sequence[Labelled]) -> Weights:
 
 
 def predict(articles: Sequence[Labelled], weights: Weights) -> list[Record]:
-    """Each article's `event`, `sport` and `event_id`."""
-    return _merged(articles, [_record(article, weights) for article in articles], weights)
+    """Each article's `event`, `sport` and `event_id`, and whether the screen `kept` it."""
+    return _merged(articles, [_screened(article, weights) for article in articles], weights)
 
 
 def cross_validate(articles: Sequence[Labelled]) -> list[Record]:
     """As `predict`, each article by weights that have seen nothing of its competition.
 
-    Merging needs the whole set at once, so its few weights have seen every competition.
+    Merging needs the whole set at once, so its few weights have seen every competition, and so
+    has the screen.
     """
     examples, folds = _article_choices(articles), []
     for fold in range(_FOLDS):
         kept = {k: [c for c in found if _fold(c.group) != fold] for k, found in examples.items()}
         folds.append(_fit_articles(kept))
-    records = [_record(article, folds[_fold(article.group)]) for article in articles]
+    records = [_screened(article, folds[_fold(article.group)]) for article in articles]
     merging = fit(_merging_choices(articles, records), PENALTIES["merging"])
     return _merged(articles, records, {"merging": merging})
 
@@ -67,14 +76,23 @@ def _article_choices(articles: Sequence[Labelled]) -> dict[str, list[Choice]]:
 
 def _fit_articles(examples: dict[str, list[Choice]]) -> dict[str, dict[str, float]]:
     weights = {scorer: fit(found, PENALTIES[scorer]) for scorer, found in sorted(examples.items())}
-    competition = weights["competition"]
-    competition["none"] = round(competition.get("none", 0) - _RECALL_BIAS, 3)
+    for scorer, bias in _RECALL_BIAS.items():
+        weights[scorer]["none"] = round(weights[scorer].get("none", 0) - bias, 3)
+    # A headline that names a competition only in passing gets no such benefit of the doubt.
+    competition, passing = weights["competition"], "only_background_alone"
+    competition[passing] = round(competition.get(passing, 0) - _RECALL_BIAS["competition"], 3)
     return weights
 
 
 def _record(article: Labelled, weights: Weights) -> Record:
     story = article.story()
     return {"event": event_record(story, weights), "sport": find_sport(story, weights)}
+
+
+def _screened(article: Labelled, weights: Weights) -> Record:
+    if article.record["sports"] < THRESHOLD:
+        return {"kept": False, "event": None, "sport": None}
+    return {"kept": True} | _record(article, weights)
 
 
 def _report(article: Labelled, record: Record) -> Report:

@@ -8,12 +8,15 @@ Record = dict[str, Any]
 
 
 def shares(labels: Sequence[Record], records: Sequence[Record]) -> dict[str, tuple[int, int]]:
-    """For each measure, how many are right, and of how many. Records have `event` and `sport`."""
+    """For each measure, how many are right, and of how many. Records are as `predict`'s."""
     verdicts = defaultdict(list)
     for label, record in zip(labels, records, strict=True):
         for measure, is_right in _judge(label, record["event"]):
             verdicts[measure].append(is_right)
+        if record["kept"]:
+            verdicts["kept articles that are sport"].append(bool(label["sport"]))
         if label["sport"]:
+            verdicts["sport that is kept"].append(record["kept"])
             verdicts["sport"].append(record["sport"] == label["sport"])
     return {measure: (sum(found), len(found)) for measure, found in sorted(verdicts.items())}
 
