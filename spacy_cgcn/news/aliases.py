@@ -21,6 +21,7 @@ _NICKNAMES = {
 _TEAM_SUFFIX = re.compile(r"(?<=..)(?:(?:[足篮排]球)?俱乐部|(?:国家|代表)?队)$")
 _GENDERED = re.compile(r"([男女])子([足篮排])球$")
 _SQUAD = re.compile(r"[男女][足篮排]$")
+_PLACES_TEAM = re.compile(r"(.{2,}?)(?:队\([足篮排]球\)|[男女])")
 
 
 class Aliases:
@@ -54,6 +55,13 @@ class Aliases:
         short = _short_form(label, name)
         is_sole = len(self._longer[sport, label, short] - {short}) == 1
         return short if is_sole and (sport, label, short) in self._seen else name
+
+
+def as_squad(name: str, rivals: Iterable[str]) -> str:
+    """Whoever plays 中国女足 is a women's side too: 韩国队(足球) is then 韩国女足."""
+    place = _PLACES_TEAM.fullmatch(name)
+    squad = next(filter(None, map(_SQUAD.search, rivals)), None)
+    return place[1] + squad[0] if place and squad else name
 
 
 def _spelling(ent: Entity) -> tuple[str, str] | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_cgcn.news.aliases import Aliases
+from spacy_cgcn.news.aliases import Aliases, as_squad
 
 
 def names(*articles, label="STeam"):
@@ -32,3 +32,8 @@ def test_a_country_has_a_team_in_each_sport():
 def test_a_surname_stands_for_a_person_only_if_no_other_has_it():
     people = ["甲乙·丙丁", "丙丁", "戊己·庚辛", "壬癸·庚辛", "庚辛"]
     assert names(["tennis", *people], label="SPER") == ["丙丁", "丙丁", *people[2:]]
+
+
+def test_a_squads_opponent_is_of_the_same_kind():
+    assert as_squad("越南队(排球)", ["中国女排"]) == "越南女排"
+    assert as_squad("越南队(排球)", ["泰国队(排球)"]) == "越南队(排球)"

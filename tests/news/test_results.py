@@ -23,6 +23,11 @@ ARTICLES = [
         f"{CUP}开赛",
         f"6月2日，{CUP}在南昌开赛，小组赛首轮江西队以70比65击败湖南队，现场观众超过五千人。",
     ),
+    (
+        "2025-06-05",
+        f"{CUP}四强产生",
+        f"6月5日，{CUP}在南昌决出四强。江西队凭借70比65战胜湖南队，排在小组前列，士气正旺。",
+    ),
 ]
 
 
@@ -45,7 +50,7 @@ def test_each_match_stands_once_with_the_winners_score_first(rows):
     fields = ("competition", "date", "loser", "score", "articles")
     wins = [tuple(map(row.get, fields)) for row in rows if row["winner"] == "江西队(篮球)"]
     assert wins == [
-        (CUP, "2025-06-02", "湖南队(篮球)", "70-65", "1"),
+        (CUP, "2025-06-02", "湖南队(篮球)", "70-65", "2"),
         (CUP, "2025-06-08", "湖南队(篮球)", "88-80", "2"),
     ]
 

@@ -80,7 +80,7 @@ class _Decoder:
         taken: list[tuple[list[int], int, int | None]] = []
         for logit, side, place, competition in sorted(found, key=lambda f: (f[3] is None, -f[0])):
             earlier = [n for s, p, c in taken if p == place and competition in (c, None) for n in s]
-            if not self._same[np.ix_(side, np.array(earlier, int))].any():
+            if not self._same[side][:, earlier].any():
                 taken.append((side, place, competition))
                 sides = (self._entities(side),)
                 yield Result("placing", sides, None, competition, place, _probability(logit))

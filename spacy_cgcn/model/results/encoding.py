@@ -68,7 +68,7 @@ def pad(arrays: Sequence[np.ndarray], device: torch.device) -> Tensor:
     """Stacked, with zeros at the end of every axis."""
     padded = np.zeros((len(arrays), *np.max([a.shape for a in arrays], axis=0)), arrays[0].dtype)
     for row, array in enumerate(arrays):
-        padded[row, *map(slice, array.shape)] = array
+        padded[row][tuple(slice(size) for size in array.shape)] = array
     return torch.as_tensor(padded, device=device)
 
 

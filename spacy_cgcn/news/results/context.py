@@ -14,7 +14,7 @@ from ..events.story import Story, Stretch
 from ..events.subject import Subject, find_subjects
 
 _EARLIER_EDITION = re.compile(
-    r"去年|前年|上一?届|上个?赛季|年前|当年|那[年届]|早在|历史上|[多两三]届"
+    r"去年|前年|上一?届|上个?赛季|年前|当年|那一?[年届天]|早在|历史上|[多两三]届"
 )
 _EARLIER = re.compile(r"曾|此前|之前|先前|不久前|过去|当时|年初|今年\d|上个?[月周]|生涯|\d月(?!\d)")
 _EARLIER_ROUND = re.compile(
@@ -30,6 +30,7 @@ class Stated(NamedTuple):
     is_of_event: bool  # That competition is the one that the article is about.
     is_news: bool  # Nothing shows it to be from an earlier day.
     day: str | None
+    names_day: bool  # The sentence does. Otherwise the day is only the article's.
 
 
 def in_context(
@@ -52,8 +53,9 @@ class _Context:
     def __init__(self, story: Story, text: str, event: dict[str, Any] | None) -> None:
         self._text, self._event, self._today = text, event or {}, day_of_writing(story)
         self._subjects = find_subjects(story)
-        name = self._event.get("name")
-        self._main = next((s for s in self._subjects if s.mentions[0].written == name), None)
+        names = [event["name"], *event["other_names"]] if event else []
+        mains = (s for name in names for s in self._subjects if s.mentions[0].written == name)
+        self._main = next(mains, None)
 
     def place(self, result: Result, sentence: Stretch, end: int, named: Any) -> Stated:
         """A result belongs to the article's event, unless its sentence points elsewhere."""
@@ -70,14 +72,13 @@ class _Context:
             name = subject.mentions[0].written if subject and not is_old else named["text"]
         else:
             present = [s for s in self._subjects if s.is_in(Stretch(sentence.start, end))]
-            is_of_event = (
-                bool(self._main) and not is_earlier and self._main in (present or [self._main])
-            )
+            is_elsewhere = bool(present) and self._main not in present
+            is_of_event = bool(self._main) and not (is_earlier or is_elsewhere)
             name = self._event["name"] if is_of_event else None
         is_news = not (is_earlier or is_earlier_round) and (is_of_event or not self._main)
-        day = None if is_old else self._day_in(words)
-        day = day or (self._event["date"] if is_of_event and is_news else None)
-        return Stated(result, sentence, name, is_of_event, is_news, day)
+        own_day = None if is_old else self._day_in(words)
+        day = own_day or (self._event["date"] if is_of_event and is_news else None)
+        return Stated(result, sentence, name, is_of_event, is_news, day, bool(own_day))
 
     def _subject_of(self, entity: Any) -> Subject | None:
         """By its place or, past the part that events are read from, by its spelling."""

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import chain
 from typing import Any
 
 from ...chinese.alphabet import fold
 from ...model.results.reading import score_numbers
 from ...pipeline.results.records import to_record
+from ..aliases import as_squad
 from ..events.names import Name, parse_name
 from .context import Stated
 
@@ -17,8 +19,8 @@ COLUMNS = (
     "score", "who", "place", "confidence", "articles", "sources", "sentence",
 )  # fmt: skip
 
-# Reports on one match appear within this many days.
-_NEWS_DAYS = 2
+# Reports on one match appear within this many days, and recall it for so many more.
+_NEWS_DAYS, _RECALL_DAYS = 2, 21
 # Each key of the index keeps only the entries that used it last.
 _BUCKET = 32
 
@@ -39,6 +41,7 @@ class Claim:
     event_id: int | None
     sport: str | None
     day: str | None
+    names_day: bool
     near: int | None  # The day as an ordinal or, for news, that of publication
     confidence: float
     result_id: int = 0
@@ -47,6 +50,7 @@ class Claim:
     def of(cls, stated: Stated, article: dict[str, Any]) -> "Claim":
         result, ents = stated.result, article["ents"]
         sides = [frozenset(ents[number]["name"] for number in side) for side in result.sides]
+        sides = [frozenset(as_squad(name, chain(*sides)) for name in side) for side in sides]
         numbers = None if result.score is None else score_numbers(fold(ents[result.score]["text"]))
         near = stated.day or (article["published"] if stated.is_news else None)
         return cls(
@@ -62,6 +66,7 @@ class Claim:
             event_id=article["event_id"] if stated.is_of_event else None,
             sport=article["sport"],
             day=stated.day,
+            names_day=stated.names_day,
             near=date.fromisoformat(near[:10]).toordinal() if near else None,
             confidence=result.confidence,
         )
@@ -84,17 +89,17 @@ class Entry:
         is_same_competition = self._is_same_competition(claim)
         gap = abs(claim.near - near) if claim.near and near else None
         is_close = gap is not None and gap <= _NEWS_DAYS
+        is_same_article = any(claim.source == other.source for other in self.claims)
         is_same_score = bool(claim.score and score and all(claim.sides))
-        if is_same_competition is False:  # Merging may have left one competition in two rows.
-            return is_same_score and is_close
-        if is_close or (claim.source == own.source and gap is None):
+        if is_same_competition is False:  # One of the two may be mistaken.
+            return is_same_score and (is_close or is_same_article)
+        if is_close or (is_same_article and gap is None):
             return True
         if claim.kind == "placing":
             return bool(is_same_competition)
-        is_dated = claim.day and self.first("day")
-        return (is_same_score and not is_dated) or bool(
-            all(claim.sides) and gap is None and is_same_competition
-        )
+        # A later article recalls the match, and its own day says nothing of that.
+        may_recall = gap is None or (gap <= _RECALL_DAYS and not claim.names_day)
+        return may_recall and (is_same_score or bool(all(claim.sides) and is_same_competition))
 
     def _is_same_competition(self, claim: Claim) -> bool | None:
         """None if either does not say."""
@@ -135,8 +140,14 @@ def gather(claims: Sequence[Claim], events: dict[int, list[str]]) -> list[Entry]
     return entries
 
 
-def _fullness(claim: Claim) -> tuple[bool, bool, bool, bool, int, float]:
-    lacks = not all(claim.sides), not claim.score, not claim.day, not claim.event_id
+def _fullness(claim: Claim) -> tuple[float, ...]:
+    lacks = (
+        not all(claim.sides),
+        not claim.score,
+        not claim.names_day,
+        not claim.day,
+        not claim.event_id,
+    )
     return *lacks, claim.near or 0, -claim.confidence
 
 

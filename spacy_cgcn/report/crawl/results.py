@@ -33,7 +33,7 @@ def shown_results(
     rows: list[Row], lines: Mapping[str, int], words: Wording
 ) -> dict[str, list[dict[str, object]]]:
     """By competition. `lines` gives, for a result's id, an article on the page that states it."""
-    shown = defaultdict(list)
+    shown: dict[str, list[dict[str, object]]] = defaultdict(list)
     for row in _chosen(rows):
         competition = "" if row["event_id"] else row["competition"]
         stated = words("results.articles", n=row["articles"]) if int(row["articles"]) > 1 else ""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
 from spacy.vocab import Vocab
 
@@ -19,6 +19,8 @@ from ...pipeline.results.records import from_record, set_results, to_record
 from ...pipeline.tokenizer import CharTokenizer
 
 RESULTS = Path("assets/sportsner_results.jsonl")
+# Further training sentences, those on which a first model was least sure, with their own spans
+HARD_RESULTS = Path("assets/sportsner_results_hard.jsonl")
 
 
 def read_labels(path: Path) -> dict[str, list[Result]]:
@@ -43,7 +45,7 @@ def labelled_docs(sentences: Iterable[Sentence], labels: dict[str, list[Result]]
     tokenizer, docs = CharTokenizer(Vocab()), DocBin(store_user_data=True)
     for sentence in sentences:
         doc = tokenizer(sentence.text)
-        spans = [doc.char_span(*span) for span in sentence.spans]
+        spans = [Span(doc, *span) for span in sentence.spans]
         doc.set_ents(spans)
         results = labels.get(hashlib.sha1(sentence.text.encode()).hexdigest()[:12], [])
         set_results(doc, [to_record(result, spans.__getitem__) for result in results])

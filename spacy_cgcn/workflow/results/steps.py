@@ -20,15 +20,17 @@ from ..datasets.fetch import fetch
 from ..datasets.sources import DOWNLOADS
 from ..datasets.sportsner import LABELS
 from ..datasets.standoff import place_labels, require, sentences_of
-from .docbins import RESULTS, labelled_docs, may_state_result, read_docs, read_labels
+from .docbins import HARD_RESULTS, RESULTS, labelled_docs, may_state_result, read_docs, read_labels
 from .training import EPOCHS, score, train
 
 
 def _prepare(args: argparse.Namespace) -> None:
-    require(LABELS, RESULTS)
+    require(LABELS, RESULTS, HARD_RESULTS)
     fetch("sports", args.downloads)
-    labels = read_labels(RESULTS)
-    splits = sentences_of(place_labels(LABELS, read_documents(args.downloads)))
+    labels = read_labels(RESULTS) | read_labels(HARD_RESULTS)
+    documents = read_documents(args.downloads)
+    splits = sentences_of(place_labels(LABELS, documents))
+    splits["train"] += sentences_of(place_labels(HARD_RESULTS, documents))["train"]
     splits["train"] = list(filter(may_state_result, splits["train"]))
     with staged_together([args.corpus / f"{split}.spacy" for split in splits]) as drafts:
         for sentences, draft in zip(splits.values(), drafts, strict=True):

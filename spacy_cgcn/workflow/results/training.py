@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import minibatch
 
@@ -58,7 +58,7 @@ def score(nlp: Language, docs: list[Doc], *, tagged: bool) -> dict[str, Any]:
     predicted = [example.predicted for example in examples]
     if not tagged:
         for doc, gold in zip(predicted, docs, strict=True):
-            doc.set_ents([doc.char_span(e.start_char, e.end_char, e.label_) for e in gold.ents])
+            doc.set_ents([Span(doc, e.start, e.end, e.label_) for e in gold.ents])
     list(nlp.pipe(predicted, disable=[] if tagged else ["cgcn_ner"]))
     scores = linker.score(examples)  # type: ignore[attr-defined]
     shares = {name: scores[f"results_{name}"] for name in "prf"}
