@@ -13,6 +13,7 @@ from spacy_cgcn.workflow import steps
 from spacy_cgcn.workflow.__main__ import main
 from spacy_cgcn.workflow.events import steps as event_steps
 from spacy_cgcn.workflow.experiments import steps as experiment_steps
+from spacy_cgcn.workflow.results import steps as result_steps
 from spacy_cgcn.workflow.screen import steps as screen_steps
 from spacy_cgcn.workflow.transfer import fits_general
 
@@ -63,7 +64,7 @@ def test_renaming_or_changing_a_file_converts_again(run):
 @pytest.mark.parametrize("path", ["my files/新 语料", "C:/Users/Li Na/text"])
 def test_every_command_gets_its_paths_as_they_were_given(run, monkeypatch, path):
     seen = {}
-    for family in (steps, event_steps, screen_steps, experiment_steps):
+    for family in (steps, event_steps, result_steps, screen_steps, experiment_steps):
         for name in family.STEPS:
             monkeypatch.setitem(family.STEPS, name, lambda args: seen.update({args.step: args}))
     paths = "source config char_vectors word_vectors unlabelled classes results"
