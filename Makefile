@@ -3,6 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 KERNEL := $(wildcard spacy_cgcn/model/kernel/*.c spacy_cgcn/model/kernel/include/*.h)
 CORE_TESTS := tests/io tests/corpus tests/model tests/pipeline tests/training tests/extraction
+NEED_EXTRAS := io/test_every_command io/test_ownership model/test_hub extraction/test_running
 RUN := $(BIN)/python -m spacy project run
 GENERAL := --vars.corpus general --vars.unlabelled public --vars.small_teacher_epochs 6 \
 	--vars.teacher_config configs/fast_teacher.cfg --vars.teacher_epochs 4 \
@@ -27,7 +28,7 @@ test-lowest:
 		| grep -v '^torch=' > .venv-lowest/lowest.txt
 	.venv-lowest/bin/python -m pip install --quiet --constraint constraints.txt \
 		--constraint .venv-lowest/lowest.txt --editable . pytest hypothesis openpyxl jieba click
-	.venv-lowest/bin/python -m pytest $(CORE_TESTS)
+	.venv-lowest/bin/python -m pytest $(CORE_TESTS) $(NEED_EXTRAS:%=--ignore tests/%.py)
 
 # Rebuilds the general pipeline; `spacy project run bundle . --vars.corpus general` then ships it.
 # The first student is the second round's small teacher, and chooses what it still finds hard.
