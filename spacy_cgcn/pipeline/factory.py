@@ -1,4 +1,4 @@
-"""Registers `cgcn_ner`. spaCy imports this for every pipeline, so the rest waits for first use."""
+"""Registers the components. spaCy imports this for every pipeline, so the rest waits for use."""
 
 from collections.abc import Callable
 
@@ -64,6 +64,30 @@ def make_cgcn_ner(
     )
     tagger.sentence_setter = SentenceSetter(nlp)
     return tagger
+
+
+@Language.factory(
+    "cgcn_results",
+    requires=["doc.ents"],
+    assigns=["doc._.results"],
+    default_config={
+        "model": {"@architectures": "spacy_cgcn.ResultLinker.v1"},
+        "threshold": 0.5,
+        "variants": True,
+    },
+    default_score_weights={
+        "results_f": 1.0,
+        "results_p": 0.0,
+        "results_r": 0.0,
+        "results_per_type": None,
+    },
+)
+def make_cgcn_results(
+    nlp: Language, name: str, model: Model, threshold: float, variants: bool
+) -> TrainablePipe:
+    from .results.component import ResultLinker
+
+    return ResultLinker(nlp.vocab, model, name, threshold=threshold, variants=variants)
 
 
 @registry.scorers("spacy_cgcn.entity_scorer.v1")

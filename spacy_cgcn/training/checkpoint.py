@@ -1,4 +1,5 @@
-"""What a training run needs to go on from where it was. None of it is pickled."""
+"""What a training run needs to go on import json
+from where it was. None of it is pickled."""
 
 import shutil
 from dataclasses import asdict, dataclass, field
@@ -6,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import safetensors.torch
-import srsly
 import torch
 from spacy.language import Language
 from thinc.api import Optimizer
@@ -37,7 +37,8 @@ def save(folder: Path, progress: Progress, nlp: Language) -> None:
         for name, trainer in _trainers(nlp).items():
             safetensors.torch.save_file(trainer.state(), draft / name)
         safetensors.torch.save_file({"cpu": torch.get_rng_state()}, draft / _RANDOM)
-        srsly.write_json(draft / _PROGRESS, asdict(progress))
+        # Not srsly's, whose older versions round a loss
+        (draft / _PROGRESS).write_text(json.dumps(asdict(progress), default=float), "ascii")
     for outdated in earlier:
         shutil.rmtree(outdated)
 
@@ -48,7 +49,7 @@ def restore(folder: Path, nlp: Language, optimizer: Optimizer, frozen: list[str]
         return Progress()
     last = saved[-1]
     try:
-        progress = Progress(**srsly.read_json(last / _PROGRESS))
+        progress = Progress(**json.loads((last / _PROGRESS).read_bytes()))
         nlp.from_disk(last / "pipeline")
         with nlp.select_pipes(disable=frozen):
             for name, trainer in _trainers(nlp).items():

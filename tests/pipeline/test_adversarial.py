@@ -33,6 +33,7 @@ def words(tmp_path_factory):
 def nlp(request, words, tmp_path_factory):
     folder, model = tmp_path_factory.mktemp("transformer"), {}
     if request.param == "transformer":
+        pytest.importorskip("transformers")
         model = small.on_transformer(small.write_transformer(folder), learn_rate_factor=0.5)
     pipeline, examples = small.started(words, **model)
     shutil.rmtree(folder)

@@ -9,7 +9,7 @@ def test_pipelines_without_the_tagger_import_next_to_nothing():
     script = "import sys, spacy; spacy.blank('en'); print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     ours = {name for name in modules if name.startswith("spacy_cgcn")}
-    assert "spacy_cgcn.pipeline.factory" in ours and len(ours) <= 8
+    assert "spacy_cgcn.pipeline.factory" in ours and len(ours) <= 6
     assert not modules & {"opencc", "rjieba"}
 
 

@@ -65,6 +65,8 @@ def test_a_later_format_asks_for_an_upgrade(folder):
 def test_a_truncated_or_missing_file_is_refused(folder, name, share):
     data = (folder / name).read_bytes()
     (folder / name).unlink()
+    # A config that is cut after its components can still be a whole one.
+    data = data.partition(b"[corpora]")[0] if name == "config.cfg" else data
     if share is not None:
         (folder / name).write_bytes(data[: int(len(data) * share)])
     with pytest.raises(InputError, match="model") as caught:
