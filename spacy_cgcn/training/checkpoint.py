@@ -1,6 +1,6 @@
-"""What a training run needs to go on import json
-from where it was. None of it is pickled."""
+"""What a training run needs to go on from where it was. None of it is pickled."""
 
+import json
 import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
