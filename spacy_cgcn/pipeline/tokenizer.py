@@ -48,13 +48,28 @@ class CharDoc(Doc):
         return copyreg.dispatch_table[Doc](self)
 
 
+class _Orths(dict[str, int]):
+    """Each character's number in the vocabulary, from which a `Doc` is built twice as fast."""
+
+    def __init__(self, vocab: Vocab) -> None:
+        self._vocab = vocab
+
+    def __missing__(self, character: str) -> int:
+        orth = self._vocab.strings.add(character)
+        # A memory zone takes its strings with it.
+        if not self._vocab.in_memory_zone:  # type: ignore[attr-defined]
+            self[character] = orth
+        return orth
+
+
 class CharTokenizer(DummyTokenizer):
     def __init__(self, vocab: Vocab) -> None:
-        self.vocab = vocab
+        self.vocab, self._orths = vocab, _Orths(vocab)
 
     def __call__(self, text: str) -> Doc:
         text = storable(text)
-        doc = CharDoc(self.vocab, words=list(text), spaces=[False] * len(text))
+        orths: list[Any] = list(map(self._orths.__getitem__, text))
+        doc = CharDoc(self.vocab, words=orths, spaces=[False] * len(text))
         doc.source = text
         return doc
 

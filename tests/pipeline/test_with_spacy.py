@@ -130,3 +130,11 @@ def test_scores_agree_with_spacys_scorer(sports):
 def test_a_bad_setting_is_named(config):
     with pytest.raises(ValueError, match="threshold|entity_swap|depth"):
         spacy.blank("zh").add_pipe("cgcn_ner", config=config)
+
+
+def test_characters_first_met_in_a_memory_zone_are_tokens_after_it():
+    nlp, text = toy.blank(), "鲲 X鹏\0"
+    with nlp.memory_zone():
+        assert nlp.make_doc(text).text == text
+    for _ in range(2):
+        assert [token.text for token in nlp.make_doc(text)] == list(text)

@@ -92,8 +92,10 @@ def clean(tmp_path_factory, project, plugin):
     return scripts
 
 
-def extracted(scripts):
-    answer = run(scripts / "cgcn", "extract", "-", cwd=scripts, input="梅西来到北京。\n").stdout
+def extracted(scripts, *options):
+    answer = run(
+        scripts / "cgcn", "extract", "-", *options, cwd=scripts, input="梅西来到北京。\n"
+    ).stdout
     return [(entity["text"], entity["label"]) for entity in json.loads(answer)["ents"]]
 
 
@@ -115,6 +117,7 @@ print(json.dumps([nlp.meta["description"], [span.text for span in nlp({TEXT!a}).
 
 
 def test_the_plugin_works_from_its_wheel(clean):
+    assert extracted(clean, "--model", "general") == [("梅西", "PERSON"), ("北京", "GPE")]
     assert extracted(clean) == [("梅西", "SPER"), ("北京", "SLOC")]
 
 
@@ -142,6 +145,7 @@ def test_the_plugin_installs_from_a_git_url_even_without_a_compiler(clean, plugi
     install = ["-m", "pip", "install", "--force-reinstall", "--no-deps", f"git+{plugin.as_uri()}"]
     run(clean / "python", *install, cwd=clean, env={**os.environ, "CC": "false"})
     assert not list(clean.parent.rglob("_avx*"))
+    assert extracted(clean, "--model", "general") == [("梅西", "PERSON"), ("北京", "GPE")]
     assert extracted(clean) == [("梅西", "SPER"), ("北京", "SLOC")]
 
 
