@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import torch
 from spacy.tokens import Doc
-from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device
+from thinc.api import Model, Optimizer, get_torch_default_device
 from torch import Tensor
 
 from ..chinese.alphabet import fold
 from . import storage
 from .blueprint import Blueprint
 from .features.inventory import Inventory
+from .lazy_shim import LazyShim
 from .nn.tagger import Tagger
 from .nn.tags import UNRESTRICTED
 from .passages import Entities, Passages
@@ -22,18 +23,14 @@ from .predictor import Predictor, padded
 Loss = Callable[[dict[str, Tensor], Tensor, Tensor, float], Tensor]
 
 
-class TaggerShim(PyTorchShim):
+class TaggerShim(LazyShim):
     """Owns the network, which exists only once it has been started or loaded."""
 
     def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(None)
+        super().__init__(blueprint)
         self.blueprint = blueprint
         self.inventory: Inventory
         self._predictor: Predictor | None = None
-
-    @property
-    def is_ready(self) -> bool:
-        return self._model is not None
 
     @property
     def network(self) -> Tagger:
@@ -80,9 +77,8 @@ class TaggerShim(PyTorchShim):
         return total
 
     def to_device(self, device_type: str, device_id: int) -> None:
-        if self.is_ready:
-            super().to_device(device_type, device_id)
-            self.weights_changed()
+        super().to_device(device_type, device_id)
+        self.weights_changed()
 
     def finish_update(self, optimizer: Optimizer) -> None:
         super().finish_update(optimizer)
@@ -99,14 +95,6 @@ class TaggerShim(PyTorchShim):
             network.load_state_dict(state)
             self.install(inventory, network)
         return self
-
-    def __getstate__(self) -> dict[str, Any]:
-        # As bytes, since multiprocessing would hand over every tensor as an open file.
-        return {"blueprint": self.blueprint, "weights": self.to_bytes()}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        TaggerShim.__init__(self, state["blueprint"])
-        self.from_bytes(state["weights"])
 
 
 def wrap(name: str, blueprint: Blueprint) -> Model:

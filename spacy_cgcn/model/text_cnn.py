@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import Model, Optimizer, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..errors import InputError
@@ -17,16 +17,17 @@ from . import tensor_files
 from .adam import FusedAdam, is_adam
 from .features.text_words import WordEncoder
 from .features.vectors import Vectors, read_vectors
+from .lazy_shim import LazyShim
 from .nn.text_cnn import Pooling, TextCNN
 
 _MAX_VECTORS = 500_000
 
 
-class TextShim(PyTorchShim):
+class TextShim(LazyShim):
     """Owns the network and its vocabulary, whose sizes are known only once started or loaded."""
 
     def __init__(self, sizes: dict[str, Any]) -> None:
-        super().__init__(None)
+        super().__init__(sizes)
         self.sizes = sizes
         self._adam: FusedAdam | None = None
 
@@ -79,13 +80,6 @@ class TextShim(PyTorchShim):
         with torch.random.fork_rng(devices=[]):  # Loading must not move the user's seed.
             self.start(words, state["table"].float(), len(state["output.bias"]))
         self._model.load_state_dict(state)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"sizes": self.sizes, "weights": self.to_bytes()}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        TextShim.__init__(self, state["sizes"])
-        self.from_bytes(state["weights"])
 
 
 @registry.architectures("spacy_cgcn.TextCNN.v1")

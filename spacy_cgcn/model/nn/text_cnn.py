@@ -11,6 +11,8 @@ Pooling = Literal["max", "mean", "both"]
 # The bag is a plain sum up to the length of a headline, and is damped beyond.
 _HEADLINE_WORDS = 20
 
+OUTPUT_SCALE = 0.3
+
 
 class TextCNN(nn.Module):
     """The paper's network, plus a linear bag of hashed words and characters.
@@ -56,7 +58,7 @@ class TextCNN(nn.Module):
         maps = self.convolution(self._windows(vectors, owners)).relu()  # (words, filters)
         pooled = functional.dropout(self._pool(maps, owners, lengths), dropout)
         # The constant factors set how fast each part learns beside the others.
-        logits = 0.3 * self.output(pooled)
+        logits = OUTPUT_SCALE * self.output(pooled)
         if len(self.bag) == 1:
             return logits
         votes = functional.embedding_bag(keys, self.bag, mode="sum", padding_idx=0)

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import torch
 from spacy.util import registry
-from thinc.api import Model, PyTorchShim, get_torch_default_device
+from thinc.api import Model, get_torch_default_device
 
 from .. import tensor_files
 from ..features.vectors import Vectors
+from ..lazy_shim import LazyShim
 from .encoding import Alphabet, by_size
 from .loss import Loss
 from .network import Ensemble
@@ -19,16 +20,12 @@ from .statement import Result
 _CHARACTERS = "characters.json"
 
 
-class LinkerShim(PyTorchShim):
+class LinkerShim(LazyShim):
     """Owns the network and its alphabet, which exist only once started or loaded."""
 
     def __init__(self, sizes: dict[str, int]) -> None:
-        super().__init__(None)
+        super().__init__(sizes)
         self.sizes = sizes
-
-    @property
-    def is_ready(self) -> bool:
-        return self._model is not None
 
     @property
     def network(self) -> Ensemble:
@@ -72,10 +69,6 @@ class LinkerShim(PyTorchShim):
         """Drop precision that makes no difference, so that the weights save in half the space."""
         self.network.half().float()
 
-    def to_device(self, device_type: str, device_id: int) -> None:
-        if self.is_ready:
-            super().to_device(device_type, device_id)
-
     def to_bytes(self) -> bytes:
         if not self.is_ready:
             return b""
@@ -96,13 +89,6 @@ class LinkerShim(PyTorchShim):
                 network.to(get_torch_default_device()),
             )
         return self
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"sizes": self.sizes, "weights": self.to_bytes()}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        LinkerShim.__init__(self, state["sizes"])
-        self.from_bytes(state["weights"])
 
 
 @registry.architectures("spacy_cgcn.ResultLinker.v1")

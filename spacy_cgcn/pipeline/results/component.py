@@ -4,7 +4,6 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -136,9 +135,6 @@ class ResultLinker(TrainablePipe):
         adam.step(list(weights.values()))
         if soap:
             soap.step()
-
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        return score_results(examples)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.shim.to_bytes()

@@ -10,6 +10,7 @@ from spacy.tokens import DocBin
 
 from ...errors import InputError
 from ...io.output import staged_pipeline
+from ...model.nn.text_cnn import OUTPUT_SCALE
 from ...model.text_cnn import text_shim
 from ...news.screen import THRESHOLD, Screen
 from ...pipeline.custom.packaging import SPACY_VERSIONS
@@ -22,7 +23,6 @@ _BUDGET = Budget(epochs=6, fewest_steps=200, most_steps=20_000, evaluations=3)
 # Added to the built-in screen's logit of sport, since a lost article costs more than a needless
 # one. On held-out labelled articles, recall gains up to here, and past it only precision falls.
 _FAVOUR = 0.85
-_OUTPUT_SCALE = 0.3  # By which `TextCNN` multiplies its output layer
 _PUBLIC_TEXT = (
     "A sports screen, trained on news in simplified Chinese: THUCNews headlines (Tsinghua "
     "University), Tencent (2015), NetEase headlines (2022) and China News Service (2017, 2023), "
@@ -61,7 +61,7 @@ def _save_small(trained: Path, output: Path, description: str = "", favour: floa
     textcat = nlp.get_pipe("textcat").from_disk(trained / "textcat", exclude=["vocab"])  # type: ignore[attr-defined]
     shim = text_shim(textcat.model)
     if favour:
-        shim._model.output.bias.data[textcat.labels.index("sports")] += favour / _OUTPUT_SCALE
+        shim._model.output.bias.data[textcat.labels.index("sports")] += favour / OUTPUT_SCALE
     shim.round_to_half()
     nlp.meta.update(name="cgcn_screen", description=description, spacy_version=SPACY_VERSIONS)
     nlp.to_disk(output)
