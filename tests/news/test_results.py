@@ -1,9 +1,11 @@
 import csv
 import json
+from datetime import date
 
 import pytest
 
 from spacy_cgcn.news import process_news
+from spacy_cgcn.news.results import ledger
 
 CUP = "2025年全国篮球锦标赛"
 ARTICLES = [
@@ -66,3 +68,41 @@ def test_an_articles_result_points_to_its_sentence_and_its_row(folder, rows):
     assert (result["winner"], result["score"]) == (["江西队"], "80-88")
     assert article["text"][result["start"] : result["end"]].startswith("昨晚")
     assert article["source"] in rows[result["result_id"] - 1]["sources"].split("; ")
+
+
+def claim(day, score, *, names_day):
+    return ledger.Claim(
+        source=day,
+        sentence="",
+        kind="win",
+        sides=(frozenset(["青岚"]), frozenset(["云溪"])),
+        place=None,
+        score=score,
+        competition=CUP,
+        event_id=1,
+        sport=None,
+        day=day,
+        names_day=names_day,
+        near=date.fromisoformat(day).toordinal(),
+        confidence=0.9,
+    )
+
+
+def days_and_scores(*claims):
+    events = {1: [CUP]}
+    table = ledger.rows(ledger.gather(claims, events), events)
+    named = (dict(zip(ledger.COLUMNS, row, strict=True)) for row in table)
+    return [(row["date"], row["score"]) for row in named]
+
+
+@pytest.mark.parametrize("names_day", [False, True])
+def test_a_recalled_match_keeps_the_day_of_its_report(names_day):
+    report = claim("2025-06-02", None, names_day=names_day)
+    recall = claim("2025-06-07", (70, 65), names_day=False)
+    assert days_and_scores(report, recall) == [("2025-06-02", "70-65")]
+
+
+def test_a_later_match_that_names_its_day_is_another():
+    first = claim("2025-06-02", None, names_day=False)
+    second = claim("2025-06-07", (70, 65), names_day=True)
+    assert days_and_scores(first, second) == [("2025-06-02", None), ("2025-06-07", "70-65")]

@@ -81,13 +81,18 @@ class Entry:
     def first(self, name: str) -> Any:
         return next(filter(None, (getattr(claim, name) for claim in self.claims)), None)
 
+    @property
+    def dated(self) -> Claim:
+        """The claim that best shows when it was: a later article may only recall it."""
+        return min(self.claims, key=_trust_in_day)
+
     def admits(self, claim: Claim) -> bool:
         """Nothing differs, and something ties them: two sides may meet again and again."""
-        own, score, near = self.claims[0], self.first("score"), self.first("near")
+        own, score, dated = self.claims[0], self.first("score"), self.dated
         if not _fits(claim, own) or (claim.score and score and claim.score != score):
             return False
         is_same_competition = self._is_same_competition(claim)
-        gap = abs(claim.near - near) if claim.near and near else None
+        gap = abs(claim.near - dated.near) if claim.near and dated.near else None
         is_close = gap is not None and gap <= _NEWS_DAYS
         is_same_article = any(claim.source == other.source for other in self.claims)
         is_same_score = bool(claim.score and score and all(claim.sides))
@@ -98,7 +103,8 @@ class Entry:
         if claim.kind == "placing":
             return bool(is_same_competition)
         # A later article recalls the match, and its own day says nothing of that.
-        may_recall = gap is None or (gap <= _RECALL_DAYS and not claim.names_day)
+        later = max(claim, dated, key=lambda one: one.near or 0)
+        may_recall = gap is None or (gap <= _RECALL_DAYS and not later.names_day)
         return may_recall and (is_same_score or bool(all(claim.sides) and is_same_competition))
 
     def _is_same_competition(self, claim: Claim) -> bool | None:
@@ -110,6 +116,10 @@ class Entry:
             return None
         one, other = parse_name(claim.competition), parse_name(name)
         return one.core == other.core and not one.contradicts(other)
+
+
+def _trust_in_day(claim: Claim) -> tuple[bool, bool, bool, int]:
+    return not claim.near, not claim.names_day, not claim.day, claim.near or 0
 
 
 def _fits(claim: Claim, fuller: Claim) -> bool:
@@ -133,7 +143,7 @@ def gather(claims: Sequence[Claim], events: dict[int, list[str]]) -> list[Entry]
             for key in _keys(claim, sought=False):
                 index[key].append(entry)
         entry.claims.append(claim)
-    entries.sort(key=lambda e: (e.first("event_id") or len(events) + 1, e.first("day") or "9"))
+    entries.sort(key=lambda e: (e.first("event_id") or len(events) + 1, e.dated.day or "9"))
     for result_id, entry in enumerate(entries, 1):
         for claim in entry.claims:
             claim.result_id = result_id
@@ -184,7 +194,7 @@ def rows(entries: Sequence[Entry], events: dict[int, list[str]]) -> Iterator[lis
             "event_id": event_id,
             "competition": events[event_id][0] if event_id else entry.first("competition"),
             "sport": entry.first("sport"),
-            "date": entry.first("day"),
+            "date": entry.dated.day,
             "kind": claim.kind,
             "score": score and "{}-{}".format(*score),
             "place": claim.place,
