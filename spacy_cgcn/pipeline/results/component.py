@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import cast
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -16,16 +17,16 @@ from thinc.api import Model, Optimizer
 from ...errors import InputError
 from ...io.output import staged
 from ...model import storage
-from ...model.adam import FusedAdam
 from ...model.blueprint import CHARACTER_TABLE
 from ...model.features.vectors import Vectors
+from ...model.nn.tagger import Tagger
 from ...model.results.architecture import LinkerShim, linker_shim
 from ...model.results.decoding import decode
 from ...model.results.reading import read
 from ...model.results.statement import Result, Statement, split
 from ...pretrained import RESULTS, SPORTS
+from ...training.optimizer import TaggerOptimizer
 from ...training.result_variants import vary
-from ...training.soap import Soap, SoapSettings, matrices_of
 from ..saving import WEIGHTS_FILE
 from .records import has_results, register_results, set_results, statement_of, to_record
 from .scoring import score_results
@@ -44,7 +45,7 @@ class ResultLinker(TrainablePipe):
             raise InputError(f"threshold is {threshold}; give a number between 0 and 1")
         super().__init__(vocab, model, name)
         self.threshold, self.variants, self.scorer = threshold, variants, score_results
-        self._optimizers: tuple[FusedAdam, Soap | None] | None = None
+        self._optimizer: TaggerOptimizer | None = None
         linker_shim(model)
         register_results()
 
@@ -95,7 +96,7 @@ class ResultLinker(TrainablePipe):
         linker_shim(self.model).start(
             _character_vectors(Counter("".join(s.text for s in sentences)))
         )
-        self._optimizers = None
+        self._optimizer = None
 
     def update(
         self,
@@ -122,19 +123,9 @@ class ResultLinker(TrainablePipe):
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
-        weights = dict(self.shim.network.named_parameters())
-        if self._optimizers is None or self._optimizers[0].settings is not sgd:
-            soap, rest = None, {"params": list(weights.values()), "rate": 1.0}
-            if isinstance(sgd, SoapSettings):
-                matrices = matrices_of(self.shim.network)
-                soap = Soap({name: w for name, w in weights.items() if w in matrices}, sgd)
-                others = [weight for weight in weights.values() if weight not in matrices]
-                rest = {"params": others, "rate": sgd.table_rate, "L2": sgd.table_L2}
-            self._optimizers = FusedAdam([rest], sgd), soap
-        adam, soap = self._optimizers
-        adam.step(list(weights.values()))
-        if soap:
-            soap.step()
+        if self._optimizer is None or self._optimizer.settings is not sgd:
+            self._optimizer = TaggerOptimizer(cast(Tagger, self.shim.network), sgd)
+        self._optimizer.step()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.shim.to_bytes()
@@ -160,7 +151,7 @@ class ResultLinker(TrainablePipe):
         except (OSError, ValueError, KeyError, TypeError) as error:
             problem = f"damaged, or not a cgcn_results component ({error})"
             raise InputError(f"{problem}; copy or train it again", source) from error
-        self._optimizers = None
+        self._optimizer = None
         return self
 
 
