@@ -33,6 +33,22 @@ _SHARES = _words("分获 分别获得 分列 获得 包揽 位列 分别夺得 �
 _AMBIGUOUS = _words("淘汰 逆转 绝杀 拿下 赢得 取得")
 # These tell who won, whatever the verb.
 _TELLING = re.compile("被|遭|晋级|出局|无缘|连[胜败]|止步|强")
+# What may stand before a side without changing its result. 丁 is a person, 戊 a team, 己 a
+# competition and 庚 a place.
+_TITLES = (
+    "卫冕冠军 上届冠军 上届亚军 己冠军 己亚军 夺冠热门 头号种子 世界排名第一的 排名第三的 东道主"
+)
+_DESCRIPTIONS = {
+    "SPER": _words(
+        f"{_TITLES} 世界冠军 己金牌得主 庚选手 庚名将 来自庚的 戊的 戊选手 戊小将 丁的弟子"
+    ),
+    "STeam": _words(
+        f"{_TITLES} 丁领衔的 丁率领的 丁执教的 拥有丁的 缺少丁的 庚劲旅 己劲旅 三连胜的"
+    ),
+}
+_STAND_INS = {"丁": "SPER", "戊": "STeam", "己": "SCOM", "庚": "SLOC"}
+# A side that follows one of these has no description yet.
+_BEFORE_SIDE = re.compile(f"(?:^|[,;]|{'|'.join(_BEATS + _LOSES + _DRAWS)})了?$")
 _SHORT = 60  # characters
 
 
@@ -44,6 +60,7 @@ def vary(statements: list[Statement], chance: Random) -> list[Statement]:
         for change, share in ((_reversed, 0.3), (_reranked, 0.3), (_unreal, 0.08)):
             one = change(one, chance) if len(one.results) == 1 and chance.random() < share else one
         one = _reworded(one, chance) if chance.random() < 0.5 else one
+        one = _described(one, chance) if chance.random() < 0.25 else one
         if short and len(one.text) < _SHORT and chance.random() < 0.1:
             one = _joined(one, chance.choice(short), chance)
         variants.append(one)
@@ -108,6 +125,24 @@ def _unreal(one: Statement, chance: Random) -> Statement:
         return one
     start = verbs[0].start()
     return _edited(one, start, start, chance.choice(_UNREAL))._replace(results=[])
+
+
+def _described(one: Statement, chance: Random) -> Statement:
+    """甲战胜乙 becomes 甲战胜丁领衔的乙, or 卫冕冠军甲战胜乙."""
+    bare = [
+        number
+        for number, (start, _, label) in enumerate(one.entities)
+        if label in _DESCRIPTIONS and _BEFORE_SIDE.search(one.text, 0, start)
+    ]
+    if not bare:
+        return one
+    number = chance.choice(bare)
+    start, _, label = one.entities[number]
+    words = chance.choice(_DESCRIPTIONS[label])
+    names = [(k, k + 1, _STAND_INS[c]) for k, c in enumerate(words, start) if c in _STAND_INS]
+    text, entities, results = _edited(one, start, start, words)
+    results = [result.shifted(len(names), since=number) for result in results]
+    return Statement(text, [*entities[:number], *names, *entities[number:]], results)
 
 
 def _joined(one: Statement, other: Statement, chance: Random) -> Statement:

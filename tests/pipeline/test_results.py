@@ -128,6 +128,18 @@ def test_variants_keep_their_labels_true():
     assert len({variant.text for variant in variants}) > 30
 
 
+def test_a_described_side_keeps_its_result():
+    entities = [(0, 1, "STeam"), (3, 4, "STeam")]
+    statement = Statement("子战胜丑。", entities, [Result("win", ((0,), (1,)))])
+    variants = [v for v in vary([statement] * 400, random.Random(0)) if "丁" in v.text]
+    assert variants
+    for text, spans, results in variants:
+        assert list(spans) == sorted(spans)
+        assert {label for start, end, label in spans if text[start:end] == "丁"} == {"SPER"}
+        for win in (result for result in results if result.kind == "win"):
+            assert {text[slice(*spans[number][:2])] for number in win.entities} == {"子", "丑"}
+
+
 @pytest.mark.parametrize(
     ("text", "places"),
     [

@@ -22,9 +22,14 @@ class Result(NamedTuple):
     place: int | None = None
     confidence: float = 1.0
 
-    def shifted(self, by: int) -> "Result":
-        score, competition = (n if n is None else n + by for n in (self.score, self.competition))
-        sides = tuple(tuple(number + by for number in side) for side in self.sides)
+    def shifted(self, by: int, *, since: int = 0) -> "Result":
+        """With `by` added to each entity's number that is `since` or more."""
+
+        def moved(number: int) -> int:
+            return number + by * (number >= since)
+
+        score, competition = (n if n is None else moved(n) for n in (self.score, self.competition))
+        sides = tuple(tuple(map(moved, side)) for side in self.sides)
         return self._replace(sides=sides, score=score, competition=competition)
 
     @property
