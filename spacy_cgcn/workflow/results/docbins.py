@@ -19,8 +19,12 @@ from ...pipeline.results.records import from_record, set_results, to_record
 from ...pipeline.tokenizer import CharTokenizer
 
 RESULTS = Path("assets/sportsner_results.jsonl")
-# Further training sentences, those on which a first model was least sure, with their own spans
+# Further training sentences, those on which earlier models were least sure, with their own spans
 HARD_RESULTS = Path("assets/sportsner_results_hard.jsonl")
+# Dev has too few results to choose by. These are of other documents, drawn at random.
+HELD_OUT_RESULTS = Path("assets/sportsner_results_held_out.jsonl")
+
+Labelled = tuple[Sentence, list[Result]]
 
 
 def read_labels(path: Path) -> dict[str, list[Result]]:
@@ -40,14 +44,17 @@ def may_state_result(sentence: Sentence) -> bool:
     return read(fold(sentence.text), sentence.spans).may_state_result
 
 
-def labelled_docs(sentences: Iterable[Sentence], labels: dict[str, list[Result]]) -> DocBin:
+def with_results(sentences: Iterable[Sentence], labels: dict[str, list[Result]]) -> list[Labelled]:
     """A sentence without a line has no word that hints at a result, and counts as stating none."""
+    return [(s, labels.get(hashlib.sha1(s.text.encode()).hexdigest()[:12], [])) for s in sentences]
+
+
+def labelled_docs(labelled: Iterable[Labelled]) -> DocBin:
     tokenizer, docs = CharTokenizer(Vocab()), DocBin(store_user_data=True)
-    for sentence in sentences:
+    for sentence, results in labelled:
         doc = tokenizer(sentence.text)
         spans = [Span(doc, *span) for span in sentence.spans]
         doc.set_ents(spans)
-        results = labels.get(hashlib.sha1(sentence.text.encode()).hexdigest()[:12], [])
         set_results(doc, [to_record(result, spans.__getitem__) for result in results])
         docs.add(doc)
     return docs

@@ -3,6 +3,7 @@
 import argparse
 import json
 from pathlib import Path
+from random import Random
 from typing import cast
 
 from spacy.language import Language
@@ -15,26 +16,44 @@ from ...pipeline.loading import load_pipeline
 from ...pipeline.results.component import ResultLinker
 from ...pretrained import RESULTS as BUILT_IN
 from ...pretrained import SPORTS
-from ..datasets.documents import read_documents
+from ..datasets.documents import SPORTS_NEWS, read_documents
 from ..datasets.fetch import fetch
 from ..datasets.sources import DOWNLOADS
 from ..datasets.sportsner import LABELS
 from ..datasets.standoff import place_labels, require, sentences_of
-from .docbins import HARD_RESULTS, RESULTS, labelled_docs, may_state_result, read_docs, read_labels
+from .docbins import (
+    HARD_RESULTS,
+    HELD_OUT_RESULTS,
+    RESULTS,
+    Labelled,
+    labelled_docs,
+    may_state_result,
+    read_docs,
+    read_labels,
+    with_results,
+)
+from .patterns import PATTERNS, drawn_sentences
 from .training import EPOCHS, score, train
 
 
 def _prepare(args: argparse.Namespace) -> None:
-    require(LABELS, RESULTS, HARD_RESULTS)
-    fetch("sports", args.downloads)
-    labels = read_labels(RESULTS) | read_labels(HARD_RESULTS)
-    documents = read_documents(args.downloads)
-    splits = sentences_of(place_labels(LABELS, documents))
-    splits["train"] += sentences_of(place_labels(HARD_RESULTS, documents))["train"]
-    splits["train"] = list(filter(may_state_result, splits["train"]))
+    require(LABELS, RESULTS, HARD_RESULTS, HELD_OUT_RESULTS, PATTERNS)
+    for name in ("sports", "general"):
+        fetch(name, args.downloads)
+    documents = read_documents(args.downloads, (*SPORTS_NEWS, "crud"))
+
+    def labelled(spans: Path, results: Path) -> dict[str, list[Labelled]]:
+        splits, labels = sentences_of(place_labels(spans, documents)), read_labels(results)
+        return {split: with_results(sentences, labels) for split, sentences in splits.items()}
+
+    splits = labelled(LABELS, RESULTS)
+    splits["held_out"] = labelled(HELD_OUT_RESULTS, HELD_OUT_RESULTS)["dev"]
+    splits["train"] += labelled(HARD_RESULTS, HARD_RESULTS)["train"]
+    splits["train"] += drawn_sentences(PATTERNS, Random(args.seed))
+    splits["train"] = [one for one in splits["train"] if may_state_result(one[0])]
     with staged_together([args.corpus / f"{split}.spacy" for split in splits]) as drafts:
         for sentences, draft in zip(splits.values(), drafts, strict=True):
-            labelled_docs(sentences, labels).to_disk(draft)
+            labelled_docs(sentences).to_disk(draft)
 
 
 def _train(args: argparse.Namespace) -> None:
@@ -43,14 +62,14 @@ def _train(args: argparse.Namespace) -> None:
     docs, dev = (read_docs(args.corpus / f"{split}.spacy", nlp) for split in ("train", "dev"))
     with staged_pipeline(args.model, [args.corpus]) as draft:
         fix_random_seed(args.seed)
-        train(linker, docs, args.epochs or EPOCHS)
+        train(nlp, linker, docs, args.epochs or EPOCHS)
         nlp.to_disk(draft)
     _show("dev", score(nlp, dev, tagged=True))
 
 
 def _evaluate(args: argparse.Namespace) -> None:
     nlp, scores = _load(args.model), {}
-    for split in ("dev", "test"):
+    for split in ("dev", "held_out", "test"):
         docs = read_docs(args.corpus / f"{split}.spacy", nlp)
         scores[split] = score(nlp, docs, tagged=True)
         scores[f"{split}, labelled entities"] = score(nlp, docs, tagged=False)

@@ -1,7 +1,8 @@
 """Train `cgcn_results` on labelled entities, and score it after the tagger."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import torch
@@ -14,28 +15,31 @@ from ...io.console import progress
 from ...model.results.reading import read
 from ...pipeline.results.component import ResultLinker
 from ...pipeline.results.records import get_results, statement_of
+from ...training.loop import epochs_of, take_step
+from ...training.schedule import warmup_decay
 from ...training.soap import make_soap
 from .docbins import untagged
 
-# All were chosen on dev and a fifth of the training sentences.
+# All were chosen on held-out sentences.
 EPOCHS = 18
 _LEARN_RATE, _DROPOUT, _BATCH = 0.006, 0.3, 32
+_WARM_UP_SHARE = 0.04
 # Of the sentences that state no result, this share is drawn for each epoch.
 _EMPTY_SHARE = 0.5
 
 
-def train(linker: ResultLinker, docs: list[Doc], epochs: int) -> None:
+def train(nlp: Language, linker: ResultLinker, docs: list[Doc], epochs: int) -> None:
     """The learning rate ends at zero, so the last weights are the settled ones."""
     examples = [Example(doc, doc) for doc in docs]
     linker.initialize(lambda: examples)
-    sized = [(_size(one.reference), bool(get_results(one.reference)), one) for one in examples]
+    batcher = partial(_batches, sizes={doc: _size(doc) for doc in docs})
+    batches = [batch for _, batch in epochs_of(lambda: examples, batcher, epochs)]
+    rates: Any = warmup_decay(_LEARN_RATE, len(batches), round(_WARM_UP_SHARE * len(batches)))
+    optimizer = make_soap(rates, grad_clip=4.0, use_averages=False)
+    frozen = [name for name in nlp.pipe_names if name != linker.name]
     torch.set_flush_denormal(True)  # Improbable links would slow every product that they are in.
-    batches = [batch for _ in range(epochs) for batch in _epoch(sized)]
-    optimizer = make_soap(_LEARN_RATE, grad_clip=4.0, use_averages=False, table_rate=1.0)
-    for step, batch in enumerate(progress(batches, "Training", unit="steps")):
-        done = step / len(batches)
-        optimizer.learn_rate = _LEARN_RATE * min(0.05 + 25 * done, 1, 1.3 * (1 - done))
-        linker.update(batch, drop=_DROPOUT, sgd=optimizer)
+    for batch in progress(batches, "Training", unit="steps"):
+        take_step(nlp, batch, optimizer, dropout=_DROPOUT, frozen=frozen)
     linker.shim.round_to_half()
 
 
@@ -44,11 +48,11 @@ def _size(doc: Doc) -> int:
     return len(reading.symbols) + 3 * len(reading.nodes)
 
 
-def _epoch(sized: list[tuple[int, bool, Example]]) -> Iterator[list[Example]]:
-    """Batches of about one size, in random order."""
-    drawn = [item for item in sized if item[1] or random.random() < _EMPTY_SHARE]
-    drawn.sort(key=lambda item: item[0] * random.uniform(0.85, 1.15))
-    batches = list(minibatch((example for *_, example in drawn), _BATCH))
+def _batches(examples: Iterable[Example], sizes: dict[Doc, int]) -> Iterator[list[Example]]:
+    """Each of about one size, in random order."""
+    drawn = [e for e in examples if get_results(e.reference) or random.random() < _EMPTY_SHARE]
+    drawn.sort(key=lambda example: sizes[example.reference] * random.uniform(0.85, 1.15))
+    batches = list(minibatch(drawn, _BATCH))
     yield from random.sample(batches, len(batches))
 
 
