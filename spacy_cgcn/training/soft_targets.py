@@ -1,6 +1,6 @@
 """Sentences with a teacher's scores for their tags: what a student learns beside its corpus."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,19 +8,20 @@ import numpy as np
 import safetensors.torch
 import torch
 from safetensors import SafetensorError
-from torch import Tensor
+from torch import Tensor, nn
 
 from ..errors import InputError
 from ..io.output import staged
 from ..model.nn.crf import EntityCRF
 from ..model.nn.tagger import Tagger
-from ..model.passages import Passages
+from ..model.nn.tags import UNRESTRICTED
+from ..model.passages import Entities, Passages
+from ..model.predictor import batch_cells
 from ..model.tensor_files import from_json_tensor, json_tensor
 
 _FORMAT_VERSION = 2  # Version 1 has a score for every tag.
 KEPT_TAGS = 16
 _RULED_OUT = -100.0  # Finite, so that a path always exists and a difference of scores is a number
-_BATCH_CELLS = 4096
 
 
 @torch.no_grad()
@@ -32,14 +33,29 @@ def keep_likeliest(
     They go by probability over whole paths: a tag that its neighbours rule out can score highest.
     """
     if crf.num_tags <= 2 * KEPT_TAGS:  # The tags' numbers would take the room that is saved.
-        return scores.half(), None
-    tags = torch.zeros(len(scores), KEPT_TAGS, dtype=torch.int64)
-    for positions, inside in passages.padded_batches(_BATCH_CELLS):
-        rows, mask = torch.from_numpy(positions), torch.from_numpy(inside)
+        return scores.half().cpu(), None
+    tags = scores.new_zeros(len(scores), KEPT_TAGS, dtype=torch.int64)
+    for rows, mask in _padded(passages, scores.device):
         marginals = crf.softened(scores[rows], mask).marginals().transpose(0, 1)
         tags[rows[mask]] = marginals[mask].topk(KEPT_TAGS).indices
     number = torch.uint8 if crf.num_tags <= 256 else torch.int32
-    return scores.gather(1, tags).half(), tags.to(number)
+    return scores.gather(1, tags).half().cpu(), tags.to(number).cpu()
+
+
+@torch.no_grad()
+def likeliest_entities(scores: Tensor, passages: Passages, crf: EntityCRF) -> Entities:
+    """Those of the best path under `scores`, (characters, tags)."""
+    found = []
+    for rows, mask in _padded(passages, scores.device):
+        decoded = crf.entities(scores[rows], mask, torch.full_like(rows, UNRESTRICTED))
+        starts = rows[decoded.rows, 0].cpu().numpy()
+        found.append(Entities(*(field.cpu().numpy() for field in decoded[1:])).shifted(starts))
+    return Entities.concatenate(found).in_order()
+
+
+def _padded(passages: Passages, device: torch.device) -> Iterator[tuple[Tensor, Tensor]]:
+    for positions, mask in passages.padded_batches(batch_cells(device)):
+        yield torch.as_tensor(positions, device=device), torch.as_tensor(mask, device=device)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +68,13 @@ class SoftTargets:
 
     def emissions(self, rows: Tensor) -> Tensor:
         """A score for every tag of the characters at `rows`: (*rows' shape, tags)."""
-        scores = self.scores[rows].float()
+        stored = rows.to(self.scores.device)
+        scores = nn.functional.embedding(stored, self.scores).to(rows.device).float()
         if self.tags is None:
             return scores
+        tags = nn.functional.embedding(stored, self.tags).to(rows.device).long()
         others = scores.new_full((*rows.shape, self.crf.num_tags), _RULED_OUT)
-        return others.scatter_(-1, self.tags[rows].long(), scores)
+        return others.scatter_(-1, tags, scores)
 
     def sentences(self) -> list[range]:
         """Where each lies in `text`."""
@@ -78,7 +96,7 @@ class SoftTargets:
     ) -> Tensor:
         """The student's summed divergence on a batch of `passages`."""
         emissions = student(features, mask, dropout)
-        scores = self.emissions(rows.cpu()).to(emissions)
+        scores = self.emissions(rows).to(emissions)
         return student.crf.divergence(emissions, mask, self.crf.to(mask.device), scores)
 
     def save(self, path: Path) -> None:

@@ -96,7 +96,7 @@ def test_of_many_tags_a_few_are_kept_that_teach_nearly_the_same(tmp_path):
     lessons = taught(tmp_path, [spacy_cgcn.path("general")], [text])
     assert lessons.scores.nbytes + lessons.tags.nbytes == 48 * (len(text) + 1)
     shim = spacy_cgcn.load("general").get_pipe("cgcn_ner").shim
-    whole = torch.from_numpy(teaching.score_tags(shim, Passages.filled([text], 0)))[None, :-1]
+    whole = teaching.score_tags(shim, Passages.filled([text], 0))[None, :-1]
     kept, mask = lessons.emissions(torch.arange(len(text))[None]), torch.ones(1, len(text)).bool()
     assert 0 < lessons.crf.divergence(whole, mask, lessons.crf, kept) / len(text) < 0.1
 
