@@ -129,7 +129,10 @@ class Trainer:
             self.shim.weights_changed()
 
     def state(self) -> dict[str, Tensor]:
-        place = {"names": list(self._swap_names.names), "soft": self._lessons and self._lessons.place}
+        place = {
+            "names": list(self._swap_names.names),
+            "soft": self._lessons and self._lessons.place,
+        }
         optimizer = self._current_optimizer()
         return {"place": json_tensor(place)} | (optimizer.state() if optimizer else {})
 
