@@ -9,7 +9,7 @@ from ..model.passages import Passages
 from ..pipeline.annotation.texts import TextBatch
 from ..pipeline.component import EntityTagger
 from ..pipeline.windows import WINDOW, sentences
-from ..training.teacher import uncertainty
+from ..training.distillation.teacher import uncertainty
 
 _LENGTH_PRIOR = 20  # Keeps fragments that are one doubtful name from filling the choice
 

@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..io.output import staged_together
 from ..model.passages import Entities
 from ..model.shim import TaggerShim, tagger_shim
-from ..training.lessons import LESSON_BATCH
+from ..training.distillation.lessons import LESSON_BATCH
 from ..training.sentences import Sentence
 from ..training.trainer import Trainer
 from . import brackets, gold, saving, starting

@@ -7,8 +7,8 @@ from pathlib import Path
 from ..errors import InputError
 from ..model import growing
 from ..model.shim import TaggerShim
-from ..training.lessons import Lessons
-from ..training.soft_targets import SoftTargets
+from ..training.distillation.lessons import Lessons
+from ..training.distillation.soft_targets import SoftTargets
 from ..training.trainer import Trainer
 from . import seeds
 from .loading import load_pipeline
@@ -50,8 +50,10 @@ def start(
             raise InputError(f"this network does not fit: {error}; {remedy}", network) from error
         new = inventory.new_characters("".join(set().union(*lines)))
         shim.install(growing.add_characters(inventory, kept, new), kept)
-    # spaCy seeds `random` from [system] seed.
-    taught = soft_targets and Lessons(soft_targets, size=lesson_batch, seed=random.getrandbits(31))
+    taught = None
+    if soft_targets:
+        # spaCy seeds `random` from [system] seed.
+        taught = Lessons(soft_targets, size=lesson_batch, seed=random.getrandbits(31))
     return Trainer(shim, segmented=segmented, lessons=taught)
 
 

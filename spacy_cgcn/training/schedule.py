@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from thinc.api import Config, registry, warmup_linear
 
-from .lessons import LESSON_BATCH
+from .distillation.lessons import LESSON_BATCH
 
 _LARGEST_BATCH = 2 * LESSON_BATCH
 

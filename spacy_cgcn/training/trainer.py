@@ -18,12 +18,12 @@ from ..model.passages import Passages
 from ..model.predictor import Features
 from ..model.shim import TaggerShim
 from ..model.tensor_files import from_json_tensor, json_tensor
-from .lessons import Lessons
+from .distillation.lessons import Lessons
+from .distillation.soft_targets import SoftTargets, passages_at
+from .distillation.teacher import score_tags
 from .optimizer import TaggerOptimizer
 from .segmented import SegmentedText
 from .sentences import NameSwapper, Run, Sentence, to_passages
-from .soft_targets import SoftTargets
-from .teacher import score_tags
 
 
 class Trainer:
@@ -90,7 +90,9 @@ class Trainer:
         scores = score_tags(earlier, passages)
         crf = earlier.network.crf.requires_grad_(False)
         targets = SoftTargets(earlier.inventory.labels, passages.text, scores, crf)
-        return self._imitate(targets, targets.passages(targets.sentences()), dropout=dropout)
+        return self._imitate(
+            targets, passages_at(targets.text, targets.sentences()), dropout=dropout
+        )
 
     def step(self, settings: Optimizer) -> None:
         self._settings = settings

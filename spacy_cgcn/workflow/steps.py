@@ -98,14 +98,14 @@ def _train(
 
 
 def _gather(args: argparse.Namespace) -> None:
-    from .gathering import gather
+    from .distillation.gathering import gather
 
     gather(args.unlabelled, Path("corpus", args.corpus))
 
 
 def _teach(args: argparse.Namespace) -> None:
     from ..pipeline.loading import use_gpu
-    from .teaching import teach
+    from .distillation.teaching import teach
 
     use_gpu(args.gpu_id)
     names = (args.corpus + suffix for suffix in (_TEACHER, _SMALL_TEACHER))

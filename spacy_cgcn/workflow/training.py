@@ -8,10 +8,10 @@ from spacy.tokens import DocBin
 
 from ..errors import InputError
 from ..pipeline.component import EntityTagger
+from ..training.distillation.soft_targets import SoftTargets
 from ..training.driver import finish, read_config, train_resumably
 from ..training.run import BEST
 from ..training.schedule import Budget, size_epoch, size_run
-from ..training.soft_targets import SoftTargets
 from .datasets.prepare import LESSONS
 from .datasets.segmented_text import prepare_segmentation
 from .datasets.sources import DOWNLOADS

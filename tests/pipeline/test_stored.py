@@ -15,7 +15,7 @@ import toy
 import spacy_cgcn
 from spacy_cgcn import InputError
 from spacy_cgcn.pretrained import SPORTS
-from spacy_cgcn.training.soft_targets import SoftTargets
+from spacy_cgcn.training.distillation.soft_targets import SoftTargets
 
 STORED = Path(__file__).parent / "format_1"
 ANSWERS = json.loads((STORED / "answers.json").read_bytes())

@@ -8,8 +8,8 @@ import torch
 import toy
 
 import spacy_cgcn
-from spacy_cgcn.training.soft_targets import SoftTargets
-from spacy_cgcn.workflow.teaching import teach
+from spacy_cgcn.training.distillation.soft_targets import SoftTargets
+from spacy_cgcn.workflow.distillation.teaching import teach
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 TEXTS = [toy.parse(marked)[0] for marked in toy.MARKED]

@@ -15,7 +15,7 @@ from spacy_cgcn import InputError
 from spacy_cgcn.pipeline.component import EntityTagger
 from spacy_cgcn.training import driver, soap
 from spacy_cgcn.training import run as training_run
-from spacy_cgcn.workflow.teaching import teach
+from spacy_cgcn.workflow.distillation.teaching import teach
 
 CONFIG = Path(__file__).parents[2] / "configs" / "adversarial.cfg"
 MODEL = "components.cgcn_ner.model"

@@ -7,7 +7,7 @@ import pytest
 from spacy_cgcn import InputError
 from spacy_cgcn.corpus.docbin import write_docbin
 from spacy_cgcn.corpus.sentence import Sentence, Span
-from spacy_cgcn.workflow import gathering
+from spacy_cgcn.workflow.distillation import gathering
 
 TRAIN = Sentence("松江下雨了", (Span(0, 2, "LOC"),))
 

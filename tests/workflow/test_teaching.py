@@ -20,8 +20,8 @@ from spacy_cgcn.corpus.docbin import write_docbin
 from spacy_cgcn.corpus.sentence import Sentence, Span
 from spacy_cgcn.model.passages import Passages
 from spacy_cgcn.pipeline.windows import WINDOW
-from spacy_cgcn.training.soft_targets import SoftTargets
-from spacy_cgcn.workflow import selection, teaching
+from spacy_cgcn.training.distillation.soft_targets import SoftTargets
+from spacy_cgcn.workflow.distillation import selection, teaching
 
 ROOT = Path(__file__).parents[2]
 TEXTS = [toy.parse(marked)[0] for marked in toy.MARKED]

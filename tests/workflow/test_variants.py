@@ -6,7 +6,7 @@ import numpy as np
 import toy
 
 from spacy_cgcn.model.passages import Entities, Passages
-from spacy_cgcn.workflow.variants import Variants
+from spacy_cgcn.workflow.distillation.variants import Variants
 
 PLACES = [f"{a}{b}市" for a in "云白松临望青" for b in "溪沙江川海"]
 TEAMS = [f"{a}{b}队" for a in "赤飞苍玄银" for b in "焰羽狼虎鹰"]

@@ -100,6 +100,16 @@ class EntityCRF(torchcrf.CRF):
     def log_partition(self, emissions: Tensor, mask: Tensor) -> Tensor:
         return LogPartition.apply(emissions, mask, *self.legal_transitions())
 
+    def _compute_score(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
+        # pytorch-crf's own takes a step at a time, each with a gradient the size of `emissions`.
+        # Time-major: (time, batch, tags) and twice (time, batch) to (batch,)
+        pairs = tags[:-1] * self.num_tags + tags[1:]
+        between = self.transitions.flatten().index_select(0, pairs.flatten()).view_as(pairs)
+        own = emissions.gather(2, tags[..., None])[..., 0]
+        last = tags.gather(0, mask.sum(0, keepdim=True) - 1)[0]
+        ends = self.start_transitions[tags[0]] + self.end_transitions[last]
+        return ends + (own * mask).sum(0) + (between.to(own) * mask[1:]).sum(0)
+
     def _compute_normalizer(self, emissions: Tensor, mask: Tensor) -> Tensor:
         # pytorch-crf calls this, time-major, to normalise its likelihood.
         return self.log_partition(emissions.transpose(0, 1), mask.T)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..io.console import progress
-from ..model.nn.tags import UNRESTRICTED
-from ..model.passages import Passages
-from ..model.shim import TaggerShim
-from ..training.teacher import uncertainty
+from ...io.console import progress
+from ...model.nn.tags import UNRESTRICTED
+from ...model.passages import Passages
+from ...model.shim import TaggerShim
+from ...training.distillation.teacher import uncertainty
 
 SENTENCES_PER_SHARD = 2000
 # The exact measure runs in torch. Past this much text, the kernel's confidences stand in for it.

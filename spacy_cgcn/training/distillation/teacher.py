@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..model.passages import Passages
-from ..model.shim import TaggerShim
+from ...model.passages import Passages
+from ...model.shim import TaggerShim
 
 
 def score_tags(teacher: TaggerShim, passages: Passages) -> Tensor:

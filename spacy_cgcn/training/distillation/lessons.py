@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import torch
 from torch.utils.data import DataLoader, Dataset
 
-from ..errors import InputError
-from ..model.features.inventory import Inventory
-from ..model.passages import Passages
-from ..model.predictor import Features
-from ..model.shim import TaggerShim
-from .batching import batch_by_length
-from .soft_targets import SoftTargets
+from ...errors import InputError
+from ...model.features.inventory import Inventory
+from ...model.passages import Passages
+from ...model.predictor import Features
+from ...model.shim import TaggerShim
+from ..batching import batch_by_length
+from .soft_targets import SoftTargets, passages_at
 
 LESSON_BATCH = 2800  # Characters a step: twice the default batch of labelled text
 _MOST_WORKERS = 4
@@ -60,7 +60,7 @@ class Lessons:
         """Finding a batch's words takes longer than a GPU's step, so other processes do it."""
         # The student has known every character of the lessons from the start, so growing later
         # changes none of their numbers.
-        encoder = _Encoder(self.targets, student.inventory, student.network.reads)
+        encoder = _Encoder(self.targets.text, student.inventory, student.network.reads)
         if student.device.type == "cpu":
             return map(encoder.__getitem__, batches)
         loader = DataLoader(
@@ -76,10 +76,10 @@ class Lessons:
 
 @dataclass
 class _Encoder(Dataset):
-    targets: SoftTargets
+    text: str
     inventory: Inventory
     reads: Collection[str]
 
     def __getitem__(self, sentences: Sequence[range]) -> Lesson:
-        passages = self.targets.passages(sentences)
+        passages = passages_at(self.text, sentences)
         return passages, self.inventory.encode(passages.text, self.reads)

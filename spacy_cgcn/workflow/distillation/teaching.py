@@ -9,20 +9,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..chinese.alphabet import fold
-from ..errors import InputError
-from ..io.console import say
-from ..io.output import staged
-from ..model.nn.crf import EntityCRF
-from ..model.passages import Passages
-from ..model.shim import TaggerShim
-from ..pipeline.component import find_tagger
-from ..pipeline.loading import load_pipeline
-from ..pipeline.windows import WINDOW
-from ..training.soft_targets import SoftTargets, keep_likeliest, likeliest_entities
-from ..training.teacher import score_tags
+from ...chinese.alphabet import fold
+from ...errors import InputError
+from ...io.console import say
+from ...io.output import staged
+from ...model.nn.crf import EntityCRF
+from ...model.passages import Passages
+from ...model.shim import TaggerShim
+from ...pipeline.component import find_tagger
+from ...pipeline.loading import load_pipeline
+from ...pipeline.windows import WINDOW
+from ...training.distillation.soft_targets import SoftTargets, keep_likeliest, likeliest_entities
+from ...training.distillation.teacher import score_tags
+from ..datasets.prepare import LESSONS
 from . import selection
-from .datasets.prepare import LESSONS
 from .gathering import GATHERED, MAX_GATHERED_CHARACTERS
 from .variants import Variants
 

@@ -8,8 +8,8 @@ import random
 from collections import Counter, defaultdict
 from itertools import accumulate
 
-from ..model.passages import Entities, Passages
-from ..pipeline.windows import WINDOW
+from ...model.passages import Entities, Passages
+from ...pipeline.windows import WINDOW
 
 _SWAPPED = 0.5  # The chance that a name is replaced
 _SPLICED = 0.5  # The chance that its replacement is made up, from the halves of two names

@@ -10,14 +10,14 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from ..errors import InputError
-from ..io.output import staged
-from ..model.nn.crf import EntityCRF
-from ..model.nn.tagger import Tagger
-from ..model.nn.tags import UNRESTRICTED
-from ..model.passages import Entities, Passages
-from ..model.predictor import batch_cells
-from ..model.tensor_files import from_json_tensor, json_tensor
+from ...errors import InputError
+from ...io.output import staged
+from ...model.nn.crf import EntityCRF
+from ...model.nn.tagger import Tagger
+from ...model.nn.tags import UNRESTRICTED
+from ...model.passages import Entities, Passages
+from ...model.predictor import batch_cells
+from ...model.tensor_files import from_json_tensor, json_tensor
 
 _FORMAT_VERSION = 2  # Version 1 has a score for every tag.
 KEPT_TAGS = 16
@@ -58,6 +58,12 @@ def _padded(passages: Passages, device: torch.device) -> Iterator[tuple[Tensor, 
         yield torch.as_tensor(positions, device=device), torch.as_tensor(mask, device=device)
 
 
+def passages_at(text: str, sentences: Sequence[range]) -> Passages:
+    """Of the `text` of `SoftTargets`. Their annotations are rows of its `scores`."""
+    texts = [text[place.start : place.stop] for place in sentences]
+    return Passages.join(texts, [np.arange(place.start, place.stop) for place in sentences])
+
+
 @dataclass(frozen=True, eq=False)
 class SoftTargets:
     labels: tuple[str, ...]
@@ -81,11 +87,6 @@ class SoftTargets:
         stops = np.cumsum([len(line) + 1 for line in self.text.split("\n")[:-1]]).tolist()
         return [range(start, stop - 1) for start, stop in zip([0, *stops], stops, strict=False)]
 
-    def passages(self, sentences: Sequence[range]) -> Passages:
-        """Their annotations are rows of `scores`."""
-        texts = [self.text[place.start : place.stop] for place in sentences]
-        return Passages.join(texts, [np.arange(place.start, place.stop) for place in sentences])
-
     def loss(
         self,
         student: Tagger,
@@ -94,7 +95,7 @@ class SoftTargets:
         rows: Tensor,
         dropout: float,
     ) -> Tensor:
-        """The student's summed divergence on a batch of `passages`."""
+        """The student's summed divergence on a batch from `passages_at`."""
         emissions = student(features, mask, dropout)
         scores = self.emissions(rows).to(emissions)
         return student.crf.divergence(emissions, mask, self.crf.to(mask.device), scores)

@@ -1,0 +1,1 @@
+"""What a student learns from teachers: their scores, and batches of them."""

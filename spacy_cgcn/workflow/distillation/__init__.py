@@ -1,0 +1,1 @@
+"""From unlabelled text to lessons: gathering, choosing, varying and scoring sentences."""
