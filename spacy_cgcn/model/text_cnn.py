@@ -51,6 +51,10 @@ class TextShim(LazyShim):
             self._adam = FusedAdam([{"params": weights, "rate": 1.0}], optimizer)
         self._adam.step(weights)
 
+    def set_lean(self, column: int, *, headline: float, article: float) -> None:
+        """Add these to one class's logit, by the length of the text."""
+        self._model.lean[:, column] = self._model.lean.new_tensor([headline, article])
+
     def round_to_half(self) -> None:
         """Halve the saved size of the learned weights."""
         for weight in self._model.parameters():
@@ -79,7 +83,7 @@ class TextShim(LazyShim):
             raise ValueError("the words do not match their vectors")
         with torch.random.fork_rng(devices=[]):  # Loading must not move the user's seed.
             self.start(words, state["table"].float(), len(state["output.bias"]))
-        self._model.load_state_dict(state)
+        self._model.load_state_dict({"lean": self._model.lean, **state})  # Older files have none.
 
 
 @registry.architectures("spacy_cgcn.TextCNN.v1")
@@ -90,6 +94,8 @@ def build_text_cnn(
     window: int = 3,
     pooling: str = "both",
     buckets: int = 32_749,
+    bag_scale: float = 2.0,
+    fade: float = 0.0,
     max_words: int = 400,
     exclusive_classes: bool = True,
 ) -> Model[list[Doc], Floats2d]:
@@ -99,9 +105,11 @@ def build_text_cnn(
     for name, size in {"filters": filters, "window": window, "max_words": max_words}.items():
         if size < 1:
             raise ValueError(f"{name} is {size}; it must be at least 1")
-    if buckets < 0:
-        raise ValueError(f"buckets is {buckets}; it must be at least 0")
-    sizes = {"filters": filters, "window": window, "pooling": pooling, "buckets": buckets}
+    amounts = {"buckets": buckets, "bag_scale": bag_scale, "fade": fade}
+    for name, amount in amounts.items():
+        if amount < 0:
+            raise ValueError(f"{name} is {amount}; it must be at least 0")
+    sizes = {"filters": filters, "window": window, "pooling": pooling, **amounts}
     return Model(
         "text_cnn",
         partial(_forward, max_words=max_words),

@@ -5,7 +5,9 @@ import pytest
 import torch
 from torch.nn import functional
 
+from spacy_cgcn.model import tensor_files
 from spacy_cgcn.model.nn.text_cnn import TextCNN
+from spacy_cgcn.model.text_cnn import build_text_cnn, text_shim
 from spacy_cgcn.news import Screen
 from spacy_cgcn.news.screen import BUILT_IN
 from spacy_cgcn.workflow.__main__ import main
@@ -25,6 +27,55 @@ def test_the_network_equals_a_convolution_over_each_text_alone(window):
         words = (network.table[rows] * network.scales).T
         maps = functional.conv1d(words, kernel, network.convolution.bias, padding="same")
         torch.testing.assert_close(found, 0.3 * network.output(maps.relu().amax(dim=1)))
+
+
+def network(**settings):
+    torch.manual_seed(0)
+    sizes = {"n_classes": 2, "filters": 6, "window": 1, "pooling": "both", "buckets": 5}
+    return TextCNN(functional.pad(torch.randn(20, 4), (0, 0, 1, 0)), **sizes | settings)
+
+
+def logits_of(network, texts):
+    rows = torch.tensor([row for text in texts for row in text], dtype=torch.long)
+    lengths = torch.tensor([len(text) for text in texts])
+    return network(rows, (rows % 6)[:, None].expand(-1, 4), lengths).detach()
+
+
+@pytest.mark.parametrize("fade", [0.0, 0.5])
+def test_with_fade_a_word_counts_less_the_later_it_comes(fade):
+    faded = network(fade=fade, pooling="mean")
+    texts = [[0] * place + [7] + [0] * (99 - place) for place in (0, 19, 80)]
+    blank, *found = logits_of(faded, [[0] * 100, *texts])
+    first, twentieth, late = (logits - blank for logits in found)
+    torch.testing.assert_close(twentieth, first)
+    torch.testing.assert_close(late, first / 4**fade)
+
+
+def test_the_lean_goes_from_a_headlines_to_an_articles():
+    leaning, texts = network(), [[3] * length for length in (0, 20, 60, 100, 400)]
+    plain = logits_of(leaning, texts)
+    leaning.lean[:, 1] = torch.tensor([-1.0, 2.0])
+    expected = torch.tensor([[0, shift] for shift in (-1, -1, 0.5, 2, 2)])
+    torch.testing.assert_close(logits_of(leaning, texts) - plain, expected)
+
+
+def test_a_screen_saved_without_a_lean_still_loads():
+    def started():
+        model = build_text_cnn(buckets=11)
+        model.initialize(Y=model.ops.alloc2f(1, 2))
+        return text_shim(model)
+
+    old, texts = started(), [["大风", "降温"] * 40]
+    state = tensor_files.parse(old.to_bytes(), is_dense=lambda name: False)
+    del state["lean"]
+    loaded = started().from_bytes(tensor_files.dump(state))
+    assert torch.equal(loaded.logits(texts, 0.0), old.logits(texts, 0.0))
+
+
+@pytest.mark.parametrize("name", ["buckets", "bag_scale", "fade"])
+def test_a_negative_setting_is_refused(name):
+    with pytest.raises(ValueError, match=f"{name} is -1"):
+        build_text_cnn(**{name: -1})
 
 
 def test_the_built_in_screen():

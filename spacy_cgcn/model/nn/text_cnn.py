@@ -10,8 +10,8 @@ Pooling = Literal["max", "mean", "both"]
 
 # The bag is a plain sum up to the length of a headline, and is damped beyond.
 _HEADLINE_WORDS = 20
-
-OUTPUT_SCALE = 0.3
+_ARTICLE_WORDS = 100
+_OUTPUT_SCALE = 0.3
 
 
 class TextCNN(nn.Module):
@@ -19,10 +19,15 @@ class TextCNN(nn.Module):
 
     The word vectors are fixed. With a few thousand examples the bag is what learns single words,
     and the convolution how to weigh the evidence; `buckets=0` leaves the bag out.
+
+    Past a headline's length, a word's weight in the bag and in the mean falls as its place to the
+    power of -`fade`. `lean` is not trained: it is added to the logits, its first row for a
+    headline, its second for an article, and a blend of the two for a text between them.
     """
 
     table: Tensor
     scales: Tensor
+    lean: Tensor
 
     def __init__(
         self,
@@ -33,13 +38,16 @@ class TextCNN(nn.Module):
         window: int,
         pooling: Pooling,
         buckets: int,
+        bag_scale: float = 2.0,
+        fade: float = 0.0,
     ) -> None:
         super().__init__()
         # A byte for each number keeps a vocabulary of 60,000 words small enough to ship.
         scales = vectors.abs().amax(dim=0).clamp(min=1e-6) / 127
         self.register_buffer("table", (vectors / scales).round().to(torch.int8))
         self.register_buffer("scales", scales)
-        self.window, self.pooling = window, pooling
+        self.register_buffer("lean", torch.zeros(2, n_classes))
+        self.window, self.pooling, self.bag_scale, self.fade = window, pooling, bag_scale, fade
         width = vectors.shape[1]
         self.convolution = nn.Linear(window * width, filters)
         self.output = nn.Linear(filters * (2 if pooling == "both" else 1), n_classes)
@@ -54,17 +62,29 @@ class TextCNN(nn.Module):
         """
         owners = torch.repeat_interleave(lengths)  # (words,)
         present = functional.dropout(self.scales.new_ones(len(rows), 1), dropout)
-        vectors = self.table[rows] * self.scales * present  # (words, width)
+        vectors = self.table.index_select(0, rows) * self.scales * present  # (words, width)
         maps = self.convolution(self._windows(vectors, owners)).relu()  # (words, filters)
-        pooled = functional.dropout(self._pool(maps, owners, lengths), dropout)
+        weights = self._weights(owners, lengths)  # (words, 1)
+        totals = weights.new_zeros(len(lengths), 1).index_add(0, owners, weights)  # (texts, 1)
+        pooled = functional.dropout(self._pool(maps, owners, weights, totals), dropout)
         # The constant factors set how fast each part learns beside the others.
-        logits = OUTPUT_SCALE * self.output(pooled)
+        logits = _OUTPUT_SCALE * self.output(pooled) + self._lean(lengths)
         if len(self.bag) == 1:
             return logits
         votes = functional.embedding_bag(keys, self.bag, mode="sum", padding_idx=0)
-        votes = 2 * votes * present + 0.3 * self.shortcut(vectors)  # (words, classes)
-        damping = (lengths / _HEADLINE_WORDS).clamp(min=1)[:, None] ** 0.75
-        return logits + torch.zeros_like(logits).index_add(0, owners, votes) / damping
+        votes = self.bag_scale * votes * present + 0.3 * self.shortcut(vectors)  # (words, classes)
+        damping = (totals / _HEADLINE_WORDS).clamp(min=1) ** 0.75
+        return logits + torch.zeros_like(logits).index_add(0, owners, votes * weights) / damping
+
+    def _weights(self, owners: Tensor, lengths: Tensor) -> Tensor:
+        starts = lengths.cumsum(0) - lengths
+        places = torch.arange(len(owners), device=owners.device) - starts[owners]
+        return (places[:, None] / _HEADLINE_WORDS).clamp(min=1) ** -self.fade
+
+    def _lean(self, lengths: Tensor) -> Tensor:
+        """(texts, classes)"""
+        article = (lengths[:, None] - _HEADLINE_WORDS) / (_ARTICLE_WORDS - _HEADLINE_WORDS)
+        return torch.lerp(self.lean[0], self.lean[1], article.clamp(0, 1))
 
     def _windows(self, vectors: Tensor, owners: Tensor) -> Tensor:
         """Each word beside its neighbours in the same text: (words, window * width)."""
@@ -72,12 +92,13 @@ class TextCNN(nn.Module):
         places = torch.arange(len(owners), device=owners.device) + gap * owners + gap // 2
         size = int(places[-1]) + self.window if len(places) else self.window
         spaced = vectors.new_zeros(size, vectors.shape[1]).index_copy(0, places, vectors)
-        return torch.cat([spaced[places + shift - gap // 2] for shift in range(self.window)], 1)
+        near = places[:, None] + torch.arange(self.window, device=owners.device) - gap // 2
+        return spaced.index_select(0, near.flatten()).view(-1, self.window * vectors.shape[1])
 
-    def _pool(self, maps: Tensor, owners: Tensor, lengths: Tensor) -> Tensor:
-        zeros, pooled = maps.new_zeros(len(lengths), maps.shape[1]), []
+    def _pool(self, maps: Tensor, owners: Tensor, weights: Tensor, totals: Tensor) -> Tensor:
+        zeros, pooled = maps.new_zeros(len(totals), maps.shape[1]), []
         if self.pooling != "mean":
             pooled.append(zeros.scatter_reduce(0, owners[:, None].expand_as(maps), maps, "amax"))
         if self.pooling != "max":
-            pooled.append(3 * zeros.index_add(0, owners, maps) / lengths.clamp(min=1)[:, None])
+            pooled.append(3 * zeros.index_add(0, owners, maps * weights) / totals.clamp(min=1))
         return torch.cat(pooled, dim=1)

@@ -1,9 +1,9 @@
 """From labelled items to the files that `spacy train` reads for the screen."""
 
 import random
-import re
+import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from spacy.tokens import DocBin
@@ -21,22 +21,25 @@ Example = tuple[str, str]  # text, label
 _MIN_CROP = 60
 _DEV_EVERY = 25
 _MAX_DEV = 600
-# Drawn from each source of articles. More of them make the headlines' scores worse.
-_ARTICLES = {"sports": 350, "other": 650}
+# Drawn from each source of articles, beside those that were read and labelled.
+_ARTICLES = {"sports": 250, "other": 1300}
 # Without `topics`, the other sources' titles are the only headlines to learn from.
 _TITLES = {"sports": 2500, "other": 7500}
-_BLENDS = 400
-# The labelled articles are few, and are the ones that lie near the line.
-_LABELLED_REPEATS = 3
-_SPORTING = re.compile(
-    "比赛|联赛|球队|冠军|决赛|赛季|球员|奥运|大运会|选手|运动员|主场|客场|赛事|足球|体育|男篮|锦标赛"
-)
+_N_FOLDS = 4
 
 FILES = ("train.spacy", "dev.spacy", "vectors.bin")
+# A fold's examples, and the texts that are held out of them
+FOLD_FILES = ("train.spacy", "headlines.spacy", "articles.spacy")
 
 
-def write_corpus(items: Sequence[Item], folder: Path, *, seed: int) -> dict[str, int]:
-    """Write train.spacy, dev.spacy and vectors.bin; return the number of examples per class."""
+def fold_files(folder: Path) -> list[list[Path]]:
+    return [[folder / f"fold{n}_{name}" for name in FOLD_FILES] for n in range(_N_FOLDS)]
+
+
+def write_corpus(
+    items: Sequence[Item], folder: Path, *, seed: int, with_folds: bool = False
+) -> dict[str, int]:
+    """Write `FILES`, and `fold_files` if asked; return the number of examples per class."""
     chance = random.Random(seed)
     shuffled = chance.sample(list(items), len(items))
     by_label = defaultdict(list)
@@ -48,11 +51,31 @@ def write_corpus(items: Sequence[Item], folder: Path, *, seed: int) -> dict[str,
     examples = _public_examples(train, chance) if is_public else _own_examples(train, chance)
     labels = sorted({label for _, label in examples})
     scored = [(_whole(item), item.label) for item in shuffled if item in dev][:_MAX_DEV]
-    with staged_together([folder / name for name in FILES]) as (train_file, dev_file, vectors):
+    fold_paths = [path for fold in fold_files(folder) for path in fold]
+    paths = [folder / name for name in FILES] + (fold_paths if with_folds else [])
+    parts = [examples, [pair for pair in scored if pair[1] in labels]]
+    parts += _fold_parts(train, chance) if with_folds else []
+    with staged_together(paths) as (train_file, dev_file, vectors, *fold_drafts):
         write_vectors(build_vectors(train, seed=seed), vectors)
-        _write_docbin(examples, labels, train_file)
-        _write_docbin([pair for pair in scored if pair[1] in labels], labels, dev_file)
+        for part, draft in zip(parts, [train_file, dev_file, *fold_drafts], strict=True):
+            _write_docbin(part, labels, draft)
+    for path in set(fold_paths) - set(paths):  # They are of an earlier corpus.
+        path.unlink(missing_ok=True)
     return {label: sum(other == label for _, other in examples) for label in labels}
+
+
+def _fold_parts(items: list[Item], chance: random.Random) -> Iterator[list[Example]]:
+    """The contents of `fold_files`. What they hold out is not counted in the vectors' log-odds."""
+    for number in range(_N_FOLDS):
+        held = [i for i in items if i.source in ("topics", LABELLED) and _fold(i) == number]
+        barred = set(held)
+        yield _public_examples([item for item in items if item not in barred], chance)
+        for source in ("topics", LABELLED):
+            yield [(_whole(item), item.label) for item in held if item.source == source]
+
+
+def _fold(item: Item) -> int:
+    return zlib.crc32((item.competition or item.title).encode()) % _N_FOLDS
 
 
 def _whole(item: Item) -> str:
@@ -76,48 +99,27 @@ def _own_examples(items: list[Item], chance: random.Random) -> list[Example]:
 
 def _public_examples(items: list[Item], chance: random.Random) -> list[Example]:
     headlines = [(item.title, item.label) for item in items if item.source == "topics"]
-    # Twice, because losing a sports article costs more than tagging a needless one.
+    # Twice, or sport would be only a tenth of them.
     headlines += [pair for pair in headlines if pair[1] == "sports"]
     if not headlines:
         for label, count in _TITLES.items():
             headlines += [(i.title, label) for i in items if i.title and i.label == label][:count]
     articles: dict[tuple[str, str], list[Example]] = defaultdict(list)
-    long = [item for item in items if len(item.text) > _MIN_CROP]
-    for item in (item for item in long if item.source != LABELLED):
-        group = articles[item.source, item.label]
-        # A match report that was filed under local news is no example of other news.
-        if len(group) < _ARTICLES[item.label] and (item.label == "sports" or _sport_in(item) < 4):
-            group.append((_crop(item, chance), item.label))
+    for item in items:
+        if not item.is_read and len(item.text) > _MIN_CROP:
+            group = articles[item.source, item.label]
+            if len(group) < _ARTICLES[item.label]:
+                group.append((_crop(item, chance), item.label))
     crops = [example for group in articles.values() for example in group]
-    labelled = [
+    read = [(_whole(i), i.label) for i in items if i.is_read and i.source != "topics"]
+    # The labelled articles are few, and are most like what the screen must decide.
+    repeats = [
         (text, item.label)
         for item in items
         if item.source == LABELLED
-        for text in [item.title, *[_whole(item)] * _LABELLED_REPEATS]
+        for text in (item.title, _crop(item, chance), _whole(item))
     ]
-    return headlines + crops + labelled + _blends(long, chance)
-
-
-def _sport_in(item: Item, reach: int = MAX_CHARACTERS) -> int:
-    return len(_SPORTING.findall(_whole(item), 0, reach))
-
-
-def _blends(articles: list[Item], chance: random.Random) -> list[Example]:
-    """Sport beside another topic is still sport, as when a race's report turns to tourism.
-
-    Without these the network learns to look for the absence of other topics, and loses a fifth of
-    an unseen site's sports section.
-    """
-    sports = [_whole(i) for i in articles if i.label == "sports" and _sport_in(i, 140) >= 2]
-    others = [i.text for i in articles if i.label != "sports" and not _sport_in(i)]
-    blends = []
-    for _ in range(_BLENDS):
-        parts = [
-            chance.choice(sports)[: chance.randint(100, 240)],
-            chance.choice(others)[: chance.randint(140, 430)],
-        ]
-        blends.append(("".join(chance.sample(parts, 2)), "sports"))
-    return blends
+    return headlines + crops + read + repeats
 
 
 def _write_docbin(examples: list[Example], labels: list[str], path: Path) -> None:

@@ -2,7 +2,6 @@
 
 import html
 import json
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -17,10 +16,13 @@ from ...io.tables import read_table
 from ...news.article import Skipped
 from ...news.reading.crawl import read_articles
 from ...news.reading.fields import FIELD_NAMES
+from ...news.screen import MAX_CHARACTERS
 from ..datasets.documents import Document, Key, read_documents
-from ..datasets.overlap import HeldOut
+from ..datasets.overlap import HeldOut, letters_of
+from ..datasets.sources import CRUD
 from ..datasets.sportsner import ARTICLES, LABELS, LONG_SENTENCE
 from ..datasets.standoff import require
+from .corrections import CORRECTIONS, read_corrections
 
 SOURCES = ("tencent_2015", "topics", "chinanews_2023")
 # The articles of that crawl whose class is labelled, and not just their section
@@ -29,10 +31,6 @@ LABELLED = "chinanews_labelled"
 _LABEL_NAMES = ("label", "class", "category", "topic", "类别", "标签", "分类", "类型", "栏目")
 _MOST_CLASSES = 200
 _SAMPLED_OTHERS = 2_000
-# Local and society pages report races too. Such an article is no example of other news.
-_SPORTING_TITLE = re.compile(
-    "赛|运动|体育|马拉松|球[队员迷星场]|[足篮排网]球|[奥亚全大]运|冠军|健身"
-)
 
 
 class Item(NamedTuple):
@@ -40,6 +38,8 @@ class Item(NamedTuple):
     text: str
     label: str
     source: str = ""
+    is_read: bool = False  # whether the label comes from the text, and not from its section
+    competition: str = ""
 
 
 class PublicNews(NamedTuple):
@@ -48,14 +48,15 @@ class PublicNews(NamedTuple):
     sources: dict[str, list[Item]]  # to score a screen that was trained without the source
 
     def without(self, source: str) -> list[Item]:
-        # Both of China News Service's sources go together: the point is an unseen publisher.
+        # The point is an unseen publisher, and CRUD reprints China News Service.
         publisher = source.partition("_")[0]
-        return [item for item in self.items if not item.source.startswith(publisher)]
+        barred = (publisher, "crud") if publisher == "chinanews" else (publisher,)
+        return [item for item in self.items if not item.source.startswith(barred)]
 
 
 def read_public(downloads: Path) -> PublicNews:
-    require(LABELS, ARTICLES)
-    if not (downloads / "topics").is_dir():
+    require(LABELS, ARTICLES, CORRECTIONS)
+    if not ((downloads / "topics").is_dir() and (downloads / CRUD[0].path).is_file()):
         raise InputError("the public news is not here; run the step fetch", downloads)
     documents = read_documents(downloads)
     barred, sentences = _scored_elsewhere(documents)
@@ -69,18 +70,41 @@ def read_public(downloads: Path) -> PublicNews:
     articles = [item.text for item in tests["tencent_2015"] + tests[LABELLED]]
     sentences += [sentence for text in articles for sentence in LONG_SENTENCE.findall(text)]
     held_out, barred_texts = HeldOut(sentences), barred.union(articles)
-    items = [_item(key, document) for key, document in documents.items()]
-    items += _headlines(downloads / "topics" / "dev.txt")
-    distinct = {item.title or item.text: item for item in items if not _is_doubtful(item)}
-    distinct |= {item.title or item.text: item for item in labelled["train"]}
+    barred_titles = {letters_of(item.title) for item in tests[LABELLED]} - {""}
+    filed = {key: _item(key, document) for key, document in documents.items()}
+    headlines = _headlines(downloads / "topics" / "dev.txt")
+    filed |= {("topics", str(number)): item for number, item in enumerate(headlines)}
+    items, known = list(filed.values()), labelled["train"]
     free = [
         item
-        for item in progress(distinct.values(), "Sifting", unit="texts")
+        for item in progress(_best_labelled(filed, known, downloads), "Sifting", unit="texts")
         if (item.text or item.title) not in barred_texts
+        and letters_of(item.title) not in barred_titles
         and not held_out.found_in(f"{item.title}\n{item.text}")
     ]
     sources = {name: _sections([*items, *tests["topics"]], name) for name in SOURCES}
     return PublicNews(_unescaped(free), {n: _unescaped(t) for n, t in tests.items()}, sources)
+
+
+def _best_labelled(filed: dict[Key, Item], articles: list[Item], downloads: Path) -> list[Item]:
+    """Each text once, under a label that was given for it, or else under its section."""
+    distinct = {item.title or item.text: item for item in filed.values()}
+    for key, text, is_sport in read_corrections(downloads):
+        item = filed.get(key) or Item("", text, "other", key[0])
+        if is_sport is None:
+            distinct.pop(item.title or item.text, None)
+            continue
+        # A headline that is not sport keeps its topic.
+        label = "sports" if is_sport else "other" if item.label == "sports" else item.label
+        distinct[item.title or item.text] = item._replace(label=label, is_read=True)
+    distinct |= {item.title or item.text: item for item in articles}
+    # A reprint in another section would contradict its original, or give it away in a fold.
+    known = HeldOut(s for i in articles for s in LONG_SENTENCE.findall(i.text[:MAX_CHARACTERS]))
+    return [
+        item
+        for item in distinct.values()
+        if item.source != "chinanews_2023" or not known.found_in(item.text[:MAX_CHARACTERS])
+    ]
 
 
 def _labelled(documents: dict[Key, Document]) -> dict[str, list[Item]]:
@@ -89,7 +113,8 @@ def _labelled(documents: dict[Key, Document]) -> dict[str, list[Item]]:
     for label in map(json.loads, ARTICLES.read_bytes().splitlines()):
         text, _, title = documents["chinanews_2023", label["doc"]]
         kind = "sports" if label["sport"] else "other"
-        splits[label["split"]].append(Item(title, text, kind, LABELLED))
+        item = Item(title, text, kind, LABELLED, True, label["competition"] or "")
+        splits[label["split"]].append(item)
     return splits
 
 
@@ -111,11 +136,6 @@ def _item(key: Key, document: Document) -> Item:
     if key[0] == "netease_titles_2022":
         return Item(document.text, "", label, key[0])
     return Item(document.title, document.text, label, key[0])
-
-
-def _is_doubtful(item: Item) -> bool:
-    by_section = item.source == "chinanews_2023" and item.label == "other"
-    return by_section and bool(_SPORTING_TITLE.search(item.title))
 
 
 def _headlines(path: Path) -> Iterator[Item]:
@@ -167,7 +187,8 @@ def _by_column(path: Path) -> Iterator[Item]:
     if label is None or (title is None and body is None):
         raise InputError("needs a column label or 类别, and text, 正文, title or 标题", path)
     for line, cells in table.rows:
-        item = Item(*("" if at is None else cells[at].strip() for at in (title, body, label)))
+        head, text, kind = ("" if at is None else cells[at].strip() for at in (title, body, label))
+        item = Item(head, text, kind)
         if not (item.label and (item.title or item.text)):
             raise InputError("the label or the text is empty; fill or remove the row", path, line)
         yield item

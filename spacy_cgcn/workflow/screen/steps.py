@@ -19,13 +19,15 @@ def _prepare(args: argparse.Namespace) -> None:
     for name in FILES:
         check_file(args.corpus / name, [args.classes])
     if args.classes is None:
-        for name in ("sports", "topics"):
+        for name in ("sports", "topics", "general"):
             fetch(name, args.downloads)
         news = read_public(args.downloads)
         items = news.without(args.without) if args.without else news.items
     else:
         items = read_own(args.classes)
-    for label, count in write_corpus(items, args.corpus, seed=args.seed).items():
+    with_folds = args.classes is None and not args.without
+    counts = write_corpus(items, args.corpus, seed=args.seed, with_folds=with_folds)
+    for label, count in counts.items():
         say(f"{label}: {count:,} examples")
 
 

@@ -28,7 +28,7 @@ def build_vectors(items: Sequence[Item], *, seed: int) -> Vectors:
     counted = [
         (words, item.label == "sports")
         for words, item in zip(texts, items, strict=True)
-        if item.source not in ("topics", LABELLED, "")
+        if item.source not in ("topics", "crud", LABELLED, "")
     ]
     return _with_log_odds(vectors, counted) if counted else vectors
 
