@@ -188,7 +188,7 @@ commands:
     no_skip: true
 
   - name: screen-train
-    help: "Train the screen, a text CNN"
+    help: "Train the screen, a text CNN; on public news, also cross-validate its lean"
     script:
       - python -m spacy_cgcn.workflow screen-train --seed ${vars.seed}
     deps: ["configs/screen.cfg", "corpus/screen"]
