@@ -1,7 +1,9 @@
 import math
+from types import SimpleNamespace
 
 import pytest
 
+from spacy_cgcn.workflow.events.articles import cut_out
 from spacy_cgcn.workflow.events.choices import Labelled
 from spacy_cgcn.workflow.events.fitting import Choice, fit
 from spacy_cgcn.workflow.events.learning import learn, merging_scores, predict
@@ -48,3 +50,11 @@ def test_weights_learned_on_some_competitions_serve_others():
     unseen[0].record["sports"] = 0.1
     screened = shares(labels, predict(unseen, weights))
     assert (screened["sport that is kept"], screened["name"]) == ((3, 4), (3, 4))
+
+
+def test_an_article_is_cut_out_of_its_documents():
+    texts = {"7": "正文：甲队夺冠昨晚，甲队", "8": "战胜乙队。", "9": "另一篇。"}
+    documents = {("news", name): SimpleNamespace(text=text) for name, text in texts.items()}
+    label = {"source": "news", "doc": "7", "rows": 2, "start": 3, "title": 4, "published": None}
+    article = {"title": "甲队夺冠", "body": "昨晚，甲队\n战胜乙队。", "date": None}
+    assert cut_out(label, documents) == article
