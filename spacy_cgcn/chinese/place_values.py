@@ -6,7 +6,7 @@ from .places.landmarks import landmarks
 from .places.resolver import Unplaced, find_places, locate, resolve
 
 # Cities whose names are also words, or the names of parks and halls all over the country.
-ORDINARY_WORDS = {"东方", "来宾", "白银", "安康", "阿里", "朝阳", "中山", "天门", "大同"}
+ORDINARY_WORDS = {"东方", "来宾", "白银", "安康", "阿里", "朝阳", "中山", "天门", "大同", "新星"}
 # The others are also countries or dynasties: 新, 澳, 苏, 蒙, 秦, 晋.
 _SURE_INITIALS = set("京津沪渝冀豫皖鄂湘粤闽赣浙陕滇黔琼桂港")
 _ADDRESS_REACH = 30
