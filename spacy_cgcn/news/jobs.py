@@ -13,7 +13,7 @@ from ..pipeline.wrapping import unwrap
 from ..workers import load_once
 from .article import Article, Skipped
 from .duplicates import Fingerprint, fingerprint
-from .events.event import event_record
+from .events.event import find_topic, record_of
 from .events.ranking import built_in_weights
 from .events.sports import find_sport
 from .events.story import Story
@@ -82,8 +82,9 @@ def _analysis(
     article: Article, score: float, ents: list[dict[str, Any]], results: list[Result]
 ) -> Analysis:
     story, weights = Story(article.title, article.text, ents, article.published), built_in_weights()
-    event = event_record(story, weights)
-    stated = in_context(story, ents, event, results)
+    topic = find_topic(story, weights)
+    event = record_of(story, topic, weights)
+    stated = in_context(story, ents, topic, event, results)
     return Analysis(score, ents, event, find_sport(story, weights), stated)
 
 

@@ -52,6 +52,7 @@ def test_a_whole_record():
         ("十二月八日", "2025-12-10", "2025-12-08"),
         ("2025年3月2日", None, "2025-03-02"),
         ("昨晚", None, None),
+        ("前日", "2025-12-10", "2025-12-08"),
         ("大前天", "2025-12-10", "2025-12-07"),
         ("将于下下周六", "2025-12-10", "2025-12-27"),
         ("将于后年4月2日", "2025-12-10", "2027-04-02"),
@@ -129,6 +130,34 @@ def test_the_one_that_is_played_wins_over_the_one_remembered():
 )
 def test_a_name_takes_in_what_the_tagger_keeps_apart(marked, name):
     assert event_of(f"选手齐聚南京参赛\n{marked}9日在[L 南京]开赛。")["name"] == name
+
+
+def test_an_untagged_name_that_takes_place_is_the_event():
+    event = event_of(
+        "居民齐上阵\n12月9日，2025年青禾镇第三届拔河比赛在[L 南京]举行，"
+        "12支队伍参赛，最终东村获得[N 冠军]。"
+    )
+    assert (event["name"], event["city"]) == ("2025年青禾镇第三届拔河比赛", "南京")
+
+
+@pytest.mark.parametrize(
+    ("published", "body", "expected"),
+    [
+        (
+            "2025-12-10T07:00:00",
+            "今晚，[C 全国冰壶锦标赛]在[L 西宁]落幕，东道主夺冠。",
+            "2025-12-09",
+        ),
+        (
+            "2025-12-10T22:00:00",
+            "今晚，[C 全国冰壶锦标赛]在[L 西宁]落幕，东道主夺冠。",
+            "2025-12-10",
+        ),
+        ("2025-12-10T07:00:00", "今晚，[C 全国冰壶锦标赛]将在[L 西宁]开幕。", "2025-12-10"),
+    ],
+)
+def test_tonight_in_a_morning_paper_is_the_night_before(published, body, expected):
+    assert event_of(f"冰壶消息\n{body}", published)["date"] == expected
 
 
 def test_an_opening_quotation_does_not_hide_the_news():

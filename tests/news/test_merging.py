@@ -147,3 +147,49 @@ def test_one_article_in_many_neither_names_nor_places_a_competition():
     reports = [report("世界杯") for _ in range(20)] + [report("贵州世界杯", province="贵州")]
     (row,) = rows(reports, [list(range(21))])
     assert (row[COLUMNS.index("name")], row[COLUMNS.index("province")]) == ("世界杯", None)
+
+
+@pytest.mark.parametrize(
+    ("league", "days"),
+    [
+        ("英超", ("2022-03-01", "2022-05-22", "2022-08-06")),
+        ("中超", ("2022-09-01", "2022-11-30", "2023-02-10")),
+    ],
+)
+def test_a_league_has_a_row_for_each_season(league, days):
+    assert merge([report(league, day) for day in days]) == [[0, 1], [2]]
+
+
+def test_without_dates_a_short_name_joins_the_most_reported_edition():
+    names = ("2016赛季中超联赛", "2017赛季中超联赛", "2017赛季中超联赛", "中超")
+    assert merge([report(name, None) for name in names]) == [[1, 2, 3], [0]]
+
+
+def test_two_rows_join_once_a_report_has_used_both_names():
+    names = (
+        "第三届青禾围棋公开赛",
+        "第三届青禾围棋公开赛",
+        "第三届“云子杯”业余棋王赛",
+        "青禾围棋公开赛",
+    )
+    reports = [report(name, province="云南", city="昆明") for name in names]
+    assert merge(reports) == [[0, 1, 3], [2]]
+    reports[3].event["other_names"] = ["业余棋王赛"]
+    assert merge([Report(one.event, one.published, 0) for one in reports]) == [[0, 1, 2, 3]]
+
+
+def test_each_sport_has_its_own_world_cup_qualifiers():
+    reports = [report("世预赛") for _ in range(3)]
+    for one, sport in zip(reports, ("football", "basketball", "football"), strict=True):
+        one.sport = sport
+    assert merge(reports) == [[0, 2], [1]]
+
+
+@pytest.mark.parametrize(
+    ("name", "groups"), [("2023女足世界杯", [[0, 1]]), ("2023中超联赛让路世界杯", [[0], [1]])]
+)
+def test_a_bare_name_joins_one_that_adds_only_the_sport(name, groups):
+    reports = [report(name), report("世界杯")]
+    for one in reports:
+        one.event["people"] = ["甲一"]
+    assert merge(reports) == groups

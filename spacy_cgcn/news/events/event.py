@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .days import day_candidates
-from .endings import ending_candidates
 from .hosts import find_host
 from .prominence import subject_candidates
 from .ranking import Weights, best, built_in_weights
+from .spellings import name_candidates
 from .story import Story
-from .subject import Subject, find_subjects
+from .subject import Subject, Topic, find_subjects
 
 _LISTS = {"teams": "STeam", "people": "SPER", "results": "SN", "media": "SM"}
 
@@ -29,14 +29,21 @@ def find_event(
 
 
 def event_record(story: Story, weights: Weights) -> dict[str, Any] | None:
+    return record_of(story, find_topic(story, weights), weights)
+
+
+def find_topic(story: Story, weights: Weights) -> Topic:
     subjects = find_subjects(story)
-    subject = best(subject_candidates(story, subjects), weights["competition"])
-    if subject is None:
+    return Topic(subjects, best(subject_candidates(story, subjects), weights["competition"]))
+
+
+def record_of(story: Story, topic: Topic, weights: Weights) -> dict[str, Any] | None:
+    if (subject := topic.main) is None:
         return None
-    others = [other for other in subjects if other is not subject]
+    others = [other for other in topic.subjects if other is not subject]
     host = find_host(story, subject, others, weights["host"])
     day = best(day_candidates(story, subject, others), weights["day"])
-    name = best(ending_candidates(story, subject.mentions[0]), weights["ending"])
+    name = best(name_candidates(story, subject), weights["name"])
     other_names = [other for other in _spellings(story, subject) if other != name]
     return {
         "name": name,

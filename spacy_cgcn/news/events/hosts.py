@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ...chinese.numerals import NUMERAL
 from ...chinese.places import foreign
 from ...chinese.places.gazetteer import Place
 from ...chinese.places.landmarks import landmarks
 from ...chinese.places.resolver import Unplaced, find_places, locate
 from .locations import VENUE, Where, dateline_place, is_sure, place_at, place_spans
-from .ranking import Features, best, counted, neighbours, present
+from .ranking import Features, best, counted, present
 from .story import HELD, MEETING, Story, Stretch
 from .subject import Subject
 from .vocabulary import ABROAD, NICKNAMES, TRANSLITERATED
@@ -34,18 +33,21 @@ _ORIGIN_AFTER = re.compile(
 )
 _STOP = re.compile(r"[市区县]?(?:站|赛区|分站)")
 _EARLIER = re.compile(r"曾|继(?!续)|上届|去年|此前")
-_ROUND = re.compile(rf"(?:\d+|{NUMERAL})强赛")
 _THIS_ONE = re.compile(r"[本此][次届站场]|该[项站]?[赛比]|比赛|赛事|决赛")
 _THIS_EDITION = re.compile(r"[本此][次届站]")
 _NICKNAME = re.compile(
     "|".join(
-        rf"{name}(?={HELD})" if name[0] == "在" else f"{name}(?![晚日队区])" for name in NICKNAMES
+        rf"{name}(?={HELD})" if name[0] == "在" else f"(?<![南北]){name}(?![晚日队区市])"
+        for name in NICKNAMES
     )
 )
 _FOREIGN_ZONE = re.compile("(?:[南北]美洲?|欧洲|非洲|大洋洲)赛?区")
 _HOME = re.compile(r"(?:坐镇|回到|镇守|在)?主场(?!馆)")
 _GROUND = re.compile("[主客]场(?!馆)")
 _AT_HOME = re.compile(r"(?:主场作战|坐镇主场)的$")
+_VISITOR = re.compile(r"(?:客场作战|[做作]客.{0,3})的$")
+_VISITS = re.compile(r"将?在?(?:客场|[做作]客|客战)")
+_TIME_ZONE = re.compile("北京时间|当地时间")
 _AWAY = re.compile(r"(?:客场|做客|作客)[^,。;的]{0,12}$")
 
 
@@ -75,10 +77,17 @@ def find_host(
 def host_evidence(story: Story, subject: Subject, others: list[Subject]) -> Evidence:
     evidence = [*_from_names(subject), *_from_places(story, subject, others)]
     evidence += [(where, [cue]) for where, cue in _from_hints(story)]
+    if not any(mention.name.is_domestic for mention in subject.mentions):
+        evidence += [(Unplaced.ABROAD, [cue]) for cue in _signs_of_abroad(story)]
+    elif any(where == Unplaced.ABROAD for where, _ in evidence):
+        evidence.append((Unplaced.ABROAD, ["domestic name"]))
     writer = dateline_place(story)
     # Agencies file from 北京 about everywhere.
     if _province(writer) != "北京":
-        return [*evidence, (writer, ["dateline"])]
+        is_foreign = writer == Unplaced.ABROAD
+        return [*evidence, (writer, ["dateline", *present(dateline_abroad=is_foreign)])]
+    if any(where == Unplaced.UNRESOLVED and "held" in cues for where, cues in evidence):
+        return [*evidence, (writer, ["dateline 北京, unplaced venue"])]
     is_named = any(_province(where) == "北京" for where, _ in evidence)
     return [*evidence, (writer, ["dateline 北京"])] if is_named else evidence
 
@@ -87,9 +96,11 @@ def province_candidates(story: Story, evidence: Evidence) -> dict[str | None, Fe
     """None stands for an article that does not show the host."""
     cues: dict[str | None, list[str]] = defaultdict(list)
     cues[None] = present(none=True, headline_alone=story.is_headline)
+    sure = {_province(where) for where, found in evidence if "bare" not in found}
     for where, found in evidence:
         if province := _province(where):
-            cues[province] += found
+            # 天元 and 大东 are districts, but seldom mean them unless the province is named.
+            cues[province] += found if province in sure else [f"bare {cue}" for cue in found]
     # Many foreign places are pooled as one candidate, so their counts weigh differently.
     if "abroad" in cues:
         cues["abroad"] += [f"abroad {cue}" for cue in cues["abroad"] if cue.isalpha()]
@@ -115,8 +126,8 @@ def _from_names(subject: Subject) -> Iterator[tuple[Where, list[str]]]:
             # Also 平昌冬奥会, though 四川 has a county of that name.
             yield Unplaced.ABROAD, ["name", "name sure"]
         elif places:
-            cues = present(sure=any(is_sure(text, p) for p in places), race="马拉松" in text)
-            yield locate(text), ["name", *(f"name {cue}" for cue in cues)]
+            cues = present(sure=_is_known(text), race="马拉松" in text)
+            yield locate(text), ["name", *(f"name {cue}" for cue in cues), *present(bare=not cues)]
         elif re.search(ABROAD, text) or (
             text[-1:] == "站" and re.search(TRANSLITERATED, text[-5:])
         ):
@@ -138,11 +149,22 @@ def _from_places(
             at=before.endswith("在"),
         )
         topic, zone = _topic(story, span, subject, others), story.zone(span.start)
+        where, text = place_at(story, span), story.read(span)
+        if where == Unplaced.UNRESOLVED and len(re.findall(TRANSLITERATED, text)) > 1:
+            where = Unplaced.ABROAD
+        bare = present(bare=where != Unplaced.ABROAD and not _is_known(text))
         if topic in ("meeting", "earlier", "another"):
-            yield place_at(story, span), [topic, *(f"{role} elsewhere" for role in roles)]
+            yield where, [topic, *(f"{role} elsewhere" for role in roles), *bare]
+        elif zone == "rest":
+            yield where, [*(f"{role} rest" for role in roles or ["named"]), *bare]
         else:
             cues = [c for r in roles or ["named"] for c in (r, f"{r} {topic}", f"{r} {zone}")]
-            yield place_at(story, span), [*cues, *neighbours(before, after)]
+            stated = "held" in roles and topic == "main" and zone == "lead"
+            yield where, [*cues, *present(stated=stated), *bare]
+
+
+def _is_known(text: str) -> bool:
+    return any(is_sure(text, place) for place in find_places(text))
 
 
 def _topic(story: Story, span: Stretch, subject: Subject, others: list[Subject]) -> str:
@@ -156,7 +178,6 @@ def _topic(story: Story, span: Stretch, subject: Subject, others: list[Subject])
     distances = [
         (abs(start - span.start) + 15 * (start > span.start), one is not subject)
         for one in (subject, *others)
-        if one is subject or not _ROUND.fullmatch(one.name.spelled)
         for mention in one.mentions
         if sentence.holds(start := mention.span.start)
     ]
@@ -174,7 +195,34 @@ def _from_hints(story: Story) -> Iterator[tuple[Where, str]]:
         yield from ((where, cue) for cue in ("nickname", "at", "held"))
     teams = [span for span in story.spans("STeam") if story.zone(span.start) != "rest"]
     if home := next((span for span in teams if _is_at_home(story, span)), None):
-        yield locate(story.read(home)), "home team"  # In a league, its place is the host.
+        # In a league, its place is the host.
+        yield _team_place(story, home), "home team"
+    elif away := next((span for span in teams if _is_away(story, span)), None):
+        rivals = (_team_place(story, span) for span in teams if span.start > away.start)
+        own = _team_place(story, away)
+        yield next((w for w in rivals if w != own), Unplaced.UNRESOLVED), "host team"
+
+
+def _signs_of_abroad(story: Story) -> Iterator[str]:
+    if zone := _TIME_ZONE.search(story.text, 0, story.lead.end + 250):
+        yield f"time {zone[0]}"
+    people = [story.read(span) for span in story.spans("SPER")[:12]]
+    if sum(map(_sounds_foreign, people)) > 0.7 * len(people) > 1:
+        yield "foreign people"
+
+
+def _sounds_foreign(name: str) -> bool:
+    return len(name) > 3 or re.search(TRANSLITERATED, name) is not None
+
+
+def _team_place(story: Story, team: Stretch) -> Where:
+    name = story.read(team)
+    where = locate(name)
+    return Unplaced.ABROAD if not _province(where) and re.search(TRANSLITERATED, name) else where
+
+
+def _is_away(story: Story, team: Stretch) -> bool:
+    return bool(_VISITOR.search(story.before(team)) or _VISITS.match(story.after(team)))
 
 
 def _is_at_home(story: Story, team: Stretch) -> bool:

@@ -13,7 +13,7 @@ COLUMNS = (
 )  # fmt: skip
 
 _LISTED = 20
-# A name or a host that fewer of a competition's articles give is likely a mistake.
+# A name, host or sport that fewer of a competition's articles give is likely a mistake.
 _LEAST_SHARE = 0.1
 
 
@@ -53,9 +53,10 @@ def names_of(events: list[dict[str, Any]]) -> list[str]:
 
 def _sport(name: str, sports: list[str | None]) -> str | None:
     """Games have reports on many sports, or on one of their many."""
-    if parse_name(name).is_games and not parse_name(name).markers & {"预选", "资格"}:
+    if parse_name(name).is_games and not parse_name(name).is_qualifier:
         return "winter" if "冬" in name else "multi"
-    return next(iter(_commonest(sports)), None)
+    sport = next(iter(_commonest(sports)), None)
+    return sport if sports.count(sport) >= _LEAST_SHARE * len(sports) else None
 
 
 def _commonest(values: list[str | None]) -> list[str]:

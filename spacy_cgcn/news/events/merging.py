@@ -1,11 +1,12 @@
 """Gathering the articles' event records into competitions, in time linear in their number."""
 
-from collections.abc import Hashable, Sequence
+import math
+from collections.abc import Hashable, Mapping, Sequence
 from datetime import date
 from itertools import combinations, product
 
 from .matching import Competition, Report
-from .ranking import Features, Weights, best, built_in_weights
+from .ranking import Features, Weights, built_in_weights, score
 
 # Each key of the index keeps only the competitions that used it last.
 _BUCKET = 8
@@ -17,9 +18,37 @@ def merge(reports: Sequence[Report], weights: Weights | None = None) -> list[lis
     """The numbers of each competition's reports; the most reported competition first."""
     scorer, index = (weights or built_in_weights())["merging"], Index(reports)
     for number in merging_order(reports):
-        index.add(number, best(index.candidates(reports[number]), scorer))
-    groups = [sorted(competition.members) for competition in index.competitions]
+        index.add(number, _likeliest(index.candidates(reports[number]), reports[number], scorer))
+    # Two rows may have been founded before the reports came that use the names of both.
+    for competition in sorted(index.competitions, key=lambda one: len(one.members)):
+        if larger := _larger_twin(competition, index, reports, scorer):
+            index.absorb(competition, larger)
+    groups = [sorted(one.members) for one in index.competitions if one.members]
     return sorted(groups, key=lambda g: (-sum(1 + reports[n].reprints for n in g), g[0]))
+
+
+def _likeliest(
+    candidates: dict[Competition | None, Features], report: Report, scorer: Mapping[str, float]
+) -> Competition | None:
+    """Of those that beat a new competition. 世界杯 rather means the one that fills the news."""
+    least = score(candidates[None], scorer)
+    merits = {
+        one: merit + math.log1p(one.reports_near(report))
+        for one, features in candidates.items()
+        if one and (merit := score(features, scorer)) > least
+    }
+    return max(merits, key=merits.__getitem__, default=None)
+
+
+def _larger_twin(
+    competition: Competition, index: "Index", reports: Sequence[Report], scorer: Mapping[str, float]
+) -> Competition | None:
+    """The one that its founder would join now, unless that excludes another of its reports."""
+    founder, *others = (reports[number] for number in competition.members[:_BUCKET])
+    twin = _likeliest(index.candidates(founder, instead_of=competition), founder, scorer)
+    if twin is None or any(map(twin.excludes, others)):
+        return None
+    return None if competition.differs_in_scope(reports[twin.members[0]]) else twin
 
 
 def merging_order(reports: Sequence[Report]) -> list[int]:
@@ -47,16 +76,19 @@ class Index:
         self._buckets: dict[Hashable, tuple[Competition, ...]] = {}
         self._short_forms = {start for report in reports for start in _short_forms(report)}
 
-    def candidates(self, report: Report) -> dict[Competition | None, Features]:
-        """None stands for a competition not seen before."""
+    def candidates(
+        self, report: Report, instead_of: Competition | None = None
+    ) -> dict[Competition | None, Features]:
+        """None stands for a competition not seen before. No other is smaller than `instead_of`."""
         keys: list[Hashable] = [*_short_forms(report)]
         for name in report.names:
             places = (*sorted(name.places, key=str), "no place") if name.places else ("any place",)
             keys += [(name.core, place) for place in (*places, report.event["province"])]
         keys = [*product(keys, _times_sought(report)), *_meetings(report, 0, -1, 1)]
         found = dict.fromkeys(one for key in keys for one in self._buckets.get(key, ()))
-        allowed = [one for one in found if not one.excludes(report)]
-        allowed.sort(key=lambda one: -len(one.members))  # A tie goes to the most reported.
+        fewest = len(instead_of.members) if instead_of else 1
+        large = (one for one in found if one is not instead_of and len(one.members) >= fewest)
+        allowed = [one for one in large if not one.excludes(report)]
         return {None: {"none": 1.0}, **{one: one.features(report) for one in allowed}}
 
     def add(self, number: int, competition: Competition | None) -> Competition:
@@ -77,6 +109,11 @@ class Index:
                 others = [one for one in bucket if one is not competition]
                 self._buckets[key] = (*others[1 - _BUCKET :], competition)
         return competition
+
+    def absorb(self, smaller: Competition, larger: Competition) -> None:
+        numbers, smaller.members = smaller.members, []
+        for number in numbers:
+            self.add(number, larger)
 
 
 def _short_forms(report: Report) -> list[tuple[str, ...]]:
@@ -105,6 +142,8 @@ def _editions(report: Report) -> list[Hashable]:
 
 
 def _meetings(report: Report, *steps: int) -> list[Hashable]:
-    """The city and the first people, in the report's week or so many weeks later."""
+    """The city and the first people and teams, in the report's week or so many weeks later."""
     weeks = [report.day // _WEEK + step for step in steps] if report.day else []
-    return list(product(filter(None, (report.event["city"], *report.people[:3])), weeks))
+    return list(
+        product(filter(None, (report.event["city"], *report.people[:3], *report.teams[:2])), weeks)
+    )

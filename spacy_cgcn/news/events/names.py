@@ -10,7 +10,8 @@ from ...chinese.places.gazetteer import Strength
 from ...chinese.places.resolver import find_places
 from .vocabulary import ABBREVIATIONS, ESSENTIAL_MARKERS, MARKERS, SPORTS
 
-SEASON = r"(?:19|20)\d\d(?: ?[-—–~/至]{1,2} ?(?:19|20)?\d\d)?(?:赛季|年度|年)?"
+SEASON = r"(?:19|20)\d\d(?: ?[-—–~/至]{1,2} ?(?:19|20)?\d\d)?(?:年?赛季|年度|年)?"
+EDITION = re.compile(rf"(?<!\d){SEASON}|第(?:\d+|{NUMERAL})届|首届")
 
 _SEASON = re.compile(rf"(?<![\dA-Z]){SEASON}(?!\d|米)")
 _ORDINAL = re.compile(rf"第?(\d{{1,3}}|{NUMERAL})届|首届")
@@ -37,6 +38,7 @@ _SCOPES = [
     re.compile(scope)
     for scope in ("亚洲|欧洲|非洲|[南北]美|四大洲|全国", "[男女]子", r"U\d\d", "第.站", _LEAGUES)
 ]
+_DOUBLED = re.compile(r"(联赛|公开赛|世界杯亚洲区预选赛)\1")  # 英超联赛, once expanded
 _INITIALS = 4
 
 
@@ -63,6 +65,19 @@ class Name:
         """Of many sports, and often in several cities."""
         return bool(re.search("[运奥冬青]会|运动会|[亚奥残全]运$|[冬残]奥$", self.spelled))
 
+    @property
+    def fits_any_sport(self) -> bool:
+        """Each sport has its 世界杯, and its qualifiers for that."""
+        return self.is_vague or (self.is_qualifier and not self.sports)
+
+    @property
+    def is_domestic(self) -> bool:
+        return self.is_chinese or "全国" in self.spelled
+
+    @property
+    def is_qualifier(self) -> bool:
+        return bool(self.markers & {"预选", "资格"})
+
     def contradicts(self, other: "Name") -> bool:
         """Whether what both names state shows them to be two competitions, or two editions."""
         return (
@@ -84,6 +99,11 @@ class Name:
             _clash(*(frozenset(scope.findall(name.spelled)) for name in (self, other)))
             for scope in _SCOPES
         )
+
+    def adds_only_sport_to(self, other: "Name") -> bool:
+        """As 女足世界杯 does to 世界杯."""
+        ours, theirs = set(self.core), set(other.core)
+        return bool(theirs) and theirs < ours <= theirs.union("女子", *self.sports)
 
     def abbreviates(self, other: "Name") -> bool:
         """As 广马 does 广州马拉松赛, or 海帆赛 环海南岛国际大帆船赛."""
@@ -110,6 +130,7 @@ def parse_name(written: str) -> Name:
     text = re.sub(r"\([A-Z\dX]+\)|[()·\s]", "", fold(written).upper())
     text = _QUOTED_CUP.sub(r"\1", text)
     text = _ABBREVIATION.sub(lambda found: ABBREVIATIONS[found[0]], text)
+    text = _DOUBLED.sub(r"\1", text)
     years, ordinal = _years(text), _ORDINAL.search(text)
     text = _ORDINAL.sub("", _SEASON.sub("", text))
     text = _SPONSOR.sub("", text).partition("暨")[0] or text

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ...chinese.dates.phrases import DAY_PHRASE
 from ...chinese.places.gazetteer import Place
@@ -35,6 +36,13 @@ _UNDER_WAY = re.compile(
     "(?:正在(?:参加|进行|举[行办])|(?:[今昨当][天日晚]|[上下]午|\\d日晚?)(?:进行|举行|结束))的?$|开启$"
 )
 _THIS_EDITION = re.compile("[本此][届次站场]|正在")
+_ENDS_AS_A_CONTEST = re.compile("赛|杯|[运奥冬青动]会|马拉松|[A-Z]")
+_OF_A_BODY = re.compile(
+    "官方|联盟|联?赛?办|公司|总裁|版权|俱乐部|球[队员星迷]|劲旅|豪门|历?史|生涯"
+)
+_AIMED_AT = re.compile("(?:无缘|冲击|直通|备战|进军|剑指|申办|迎接?|助力|晋级)$")
+_TICKET = re.compile("的?(?:参赛|入场|直通)?(?:资格(?!赛)|门票|席位|名额|入场券|积分)")
+_WHERE = re.compile(rf"[^。]{{0,30}}?[在于][^,。]{{1,25}}(?:{HELD})")
 _OPENING = 700  # characters
 _LIST_JOINT = re.compile(r"[、和及与]|以及")
 
@@ -48,21 +56,38 @@ def subject_candidates(story: Story, subjects: list[Subject]) -> dict[Subject | 
         if "plain" not in cues:
             cues += ["only background", *present(only_background_alone=story.is_headline)]
         share = len(subject.mentions) / len(names)
-        candidates[subject] = counted([*cues, *_name_cues(story, subject)])
+        candidates[subject] = counted([*cues, *_name_cues(story, subject, subjects)])
         if not story.is_headline:
             early = sum(mention.span.start < _OPENING for mention in subject.mentions)
             candidates[subject] |= {
                 "share": share,
                 "first": float(subject is subjects[0]),
                 "early mentions": math.log1p(early),
+                "doubt": min(story.doubt(mention.span) for mention in subject.mentions),
+                "echoed by the title": _echo(story.title, subject),
+                "distance": math.log1p(_distance(story, subject) / 50),
             }
     return candidates
 
 
-def _name_cues(story: Story, subject: Subject) -> list[str]:
+def _echo(title: str, subject: Subject) -> float:
+    """The share of a name's pairs of characters that the title has, tagged there or not."""
+    pairs = [set(pairwise(mention.name.spelled)) for mention in subject.mentions]
+    return max(len(found & set(pairwise(title))) / (len(found) or 1) for found in pairs)
+
+
+def _distance(story: Story, subject: Subject) -> int:
+    """From the start of the body to its first mention there."""
+    starts = [mention.span.start - story.body_start for mention in subject.mentions]
+    return min((start for start in starts if start >= 0), default=_OPENING)
+
+
+def _name_cues(story: Story, subject: Subject, subjects: list[Subject]) -> list[str]:
     """Not the name's words: they would teach which competitions were past in one crawl."""
     name, writer = subject.name, dateline_place(story)
     years = [year for mention in subject.mentions for year in mention.name.years]
+    # The Olympics are always somewhere ahead or behind, and are seldom the news.
+    is_olympics = name.spelled in ("奥运", "奥运会") and not years
     return present(
         next_year=years and story.published and min(years) > story.published.year,
         this_year=story.published and story.published.year in years,
@@ -71,7 +96,13 @@ def _name_cues(story: Story, subject: Subject) -> list[str]:
         edition=name.years or name.ordinal,
         of_a_sport=SPORT_WORD.search(name.spelled),
         vague=name.is_vague,
-        qualifier=name.markers & {"预选", "资格"},
+        guessed=all(mention.is_guessed for mention in subject.mentions),
+        games=name.is_games and not story.is_headline,
+        olympics=is_olympics,
+        olympics_alone=is_olympics and story.is_headline,
+        no_contest=not _ENDS_AS_A_CONTEST.search(name.spelled),
+        qualifier_too=not name.markers and any(other.name.is_qualifier for other in subjects),
+        qualifier=name.is_qualifier,
     )
 
 
@@ -84,11 +115,16 @@ def _mention_cues(story: Story, mention: Mention, names: list[Stretch]) -> Itera
         title_holder=_TITLE_HOLDER.match(after),
         another_time=_ELSEWHEN.search(before) or is_past(story, mention.name),
         listed=_is_listed(story, span, names),
+        aimed_at=not mention.name.is_qualifier
+        and (_AIMED_AT.search(before) or _TICKET.match(after)),
+        of_a_body=_OF_A_BODY.match(after),
     )
     cues = background or [
         "plain",
         *present(
             takes_place=_takes_place(story, span, names),
+            held_there=_WHERE.match(story.text, span.end),
+            quoted=story.is_quoted(span.start) and len(sentence) > 40 and "“" not in before[-12:],
             with_result=_RESULT.search(sentence),
             with_meeting=re.search(MEETING, sentence),
             on_a_day=zone != "alone" and DAY_PHRASE.search(sentence),
@@ -119,6 +155,7 @@ def _story_features(story: Story) -> Features:
     cues = present(
         none=True,
         headline_alone=story.is_headline,
+        untitled=not title,
         title_result=_RESULT.search(title),
         title_contest=_CONTEST.search(title),
         title_topic=_OTHER_TOPIC.search(title),

@@ -13,7 +13,7 @@ BUILT_IN = Path(__file__).parents[2] / "pretrained" / "events.json"
 
 Option = TypeVar("Option", bound=Hashable)
 Features = dict[str, float]
-# For each scorer (competition, ending, host, day, sport), the weight of each feature.
+# For each scorer (competition, name, host, day, sport, merging), the weight of each feature.
 Weights = Mapping[str, Mapping[str, float]]
 
 
@@ -25,11 +25,11 @@ def built_in_weights() -> Weights:
 
 def best(candidates: Mapping[Option, Features], weights: Mapping[str, float]) -> Option:
     """The first of those with the highest score."""
+    return max(candidates, key=lambda option: score(candidates[option], weights))
 
-    def score(option: Option) -> float:
-        return sum(weights.get(name, 0) * value for name, value in candidates[option].items())
 
-    return max(candidates, key=score)
+def score(features: Features, weights: Mapping[str, float]) -> float:
+    return sum(weights.get(name, 0) * value for name, value in features.items())
 
 
 def counted(cues: Iterable[str]) -> Features:

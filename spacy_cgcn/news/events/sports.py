@@ -10,7 +10,7 @@ from .story import Story
 # Each kind, with the words that point to it. How much they count is learned.
 _WORDS = """
 football: 足球 [男女国]足 足[协联坛总] [中英]超 [中西意德法]甲 中乙 [欧亚]冠 欧联 欧洲杯
-football: 世预赛 奥预赛 世俱杯 足协杯
+football: 世俱杯 足协杯
 football: 点球 任意球 门将 射门 破门 进球 越位 绿茵 [前中]场 皇马 巴萨 曼[联城] 拜仁 村超 梅西 C罗
 basketball: 篮球 [男女]篮 篮[协联板坛下] W?[NC]BA 三分球? 罚球 扣篮 控卫 湖人 勇士 季后赛 村BA
 volleyball: 排球 [男女沙]排 排[协联超] 拦网 扣球 二传 主攻手

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any, NamedTuple
@@ -39,6 +40,9 @@ class Stretch(NamedTuple):
     def holds(self, position: int) -> bool:
         return self.start <= position < self.end
 
+    def overlaps(self, other: "Stretch") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 class Story:
     """`text` is folded (half-width, simplified) and has the offsets of `written`."""
@@ -51,12 +55,22 @@ class Story:
         self.body_start = len(title) + 1 if title and len(title) < len(text) else 0
         self.is_headline = not self.body_start and _HEADLINE.fullmatch(self.text) is not None
         self.published = date.fromisoformat(published[:10]) if published else None
+        self.hour = int(published[11:13]) if published and published[11:13] else None
         reach = self.body_start + DATELINE_REACH
         self.dateline = DATELINE.search(self.text, self.body_start, reach)
         if self.dateline:  # Blanked, so that no rule takes the writer's place for the host.
             start, end = self.dateline.span()
             self.text = self.text[:start] + " " * (end - start) + self.text[end:]
-        self._ents = [(e["label"], Stretch(e["start"], e["end"])) for e in ents]
+        self._ents: dict[str, list[Stretch]] = defaultdict(list)
+        self._confidences: dict[Stretch, float] = {}
+        for ent in ents:
+            self._ents[ent["label"]].append(span := Stretch(ent["start"], ent["end"]))
+            if ent["label"] == "SCOM":
+                self._confidences[span] = ent.get("confidence") or 1.0
+        self._spans = {
+            label: [span for span in spans if self.read(span).strip()]
+            for label, spans in self._ents.items()
+        }
         self.sentences = [Stretch(*found.span()) for found in _SENTENCE.finditer(self.text)]
         self._starts = [sentence.start for sentence in self.sentences]
         self.lead = self._find_lead()
@@ -85,11 +99,16 @@ class Story:
 
     def spans(self, label: str) -> list[Stretch]:
         """The entities of one type in the part that is read, outside the dateline."""
-        return [span for kind, span in self._ents if kind == label and self.read(span).strip()]
+        return self._spans.get(label, [])
+
+    def doubt(self, span: Stretch) -> float:
+        """The tagger's, from 0 to 1, about the competition that `span` overlaps."""
+        found = (c for s, c in self._confidences.items() if s.overlaps(span))
+        return 1 - min(found, default=1.0)
 
     def distinct(self, label: str) -> list[str]:
         """Each entity of one type in the whole article, once, in the order of appearance."""
-        found = (self.written[slice(*span)] for kind, span in self._ents if kind == label)
+        found = (self.written[slice(*span)] for span in self._ents.get(label, ()))
         return list(dict.fromkeys(found))
 
     def read(self, span: Stretch) -> str:

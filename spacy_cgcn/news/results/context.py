@@ -11,7 +11,7 @@ from ...chinese.dates.phrases import DAY_PHRASE, Viewpoint, read_phrase
 from ...model.results.statement import Result, sentence_spans
 from ..events.days import day_of_writing
 from ..events.story import Story, Stretch
-from ..events.subject import Subject, find_subjects
+from ..events.subject import Subject, Topic
 
 _EARLIER_EDITION = re.compile(
     r"去年|前年|上一?届|上个?赛季|年前|当年|那一?[年届天]|早在|历史上|[多两三]届"
@@ -34,13 +34,17 @@ class Stated(NamedTuple):
 
 
 def in_context(
-    story: Story, ents: Sequence[Any], event: dict[str, Any] | None, results: Sequence[Result]
+    story: Story,
+    ents: Sequence[Any],
+    topic: Topic,
+    event: dict[str, Any] | None,
+    results: Sequence[Result],
 ) -> list[Stated]:
     if not results:
         return []
     text = story.text + fold(story.written[len(story.text) :])
     sentences = [Stretch(*span) for span in sentence_spans(fold(story.written))]
-    context, stated = _Context(story, text, event), []
+    context, stated = _Context(story, text, topic, event), []
     for result in results:
         ends = [ents[number]["end"] for number in result.entities]
         sentence = sentences[bisect_right(sentences, (min(ends), 0)) - 1]
@@ -50,12 +54,9 @@ def in_context(
 
 
 class _Context:
-    def __init__(self, story: Story, text: str, event: dict[str, Any] | None) -> None:
+    def __init__(self, story: Story, text: str, topic: Topic, event: dict[str, Any] | None) -> None:
         self._text, self._event, self._today = text, event or {}, day_of_writing(story)
-        self._subjects = find_subjects(story)
-        names = [event["name"], *event["other_names"]] if event else []
-        mains = (s for name in names for s in self._subjects if s.mentions[0].written == name)
-        self._main = next(mains, None)
+        self._subjects, self._main = topic
 
     def place(self, result: Result, sentence: Stretch, end: int, named: Any) -> Stated:
         """A result belongs to the article's event, unless its sentence points elsewhere."""

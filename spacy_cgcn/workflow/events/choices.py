@@ -7,18 +7,19 @@ from typing import Any, NamedTuple
 
 from ...chinese.alphabet import fold
 from ...news.events.days import day_candidates
-from ...news.events.endings import ending_candidates
 from ...news.events.hosts import host_evidence, province_candidates
 from ...news.events.matching import Competition, Report
 from ...news.events.merging import Index, merging_order
 from ...news.events.prominence import subject_candidates
 from ...news.events.ranking import Features
+from ...news.events.spellings import name_candidates
 from ...news.events.sports import sport_candidates
 from ...news.events.story import Story
 from ...news.events.subject import Subject, find_subjects
 from .fitting import Choice
 
 _SLIPS = 6  # One in so many
+_FULL = 0.5  # Of the longest name
 
 
 class Labelled(NamedTuple):
@@ -42,7 +43,8 @@ class Labelled(NamedTuple):
 def choices(article: Labelled) -> Iterator[tuple[str, Choice]]:
     """Each scorer's name with an example for it."""
     label = article.label
-    for story in (article.story(), article.headline()):
+    stories = [article.story(), *([article.headline()] if article.record["title"] else [])]
+    for story in stories:
         yield "sport", _choice(sport_candidates(story), [label["sport"]], article)
         subjects = find_subjects(story)
         right = _named(subjects, label["names"])
@@ -52,8 +54,8 @@ def choices(article: Labelled) -> Iterator[tuple[str, Choice]]:
             yield "competition", _choice(subject_candidates(story, subjects), right, article)
         if right:
             subject, others = right[0], [other for other in subjects if other not in right]
-            endings = ending_candidates(story, subject.mentions[0])
-            yield "ending", _choice(endings, label["names"], article)
+            names = name_candidates(story, subject)
+            yield "name", _choice(names, _fullest(names, label["names"]), article)
             provinces = province_candidates(story, host_evidence(story, subject, others))
             yield "host", _choice(provinces, [label["province"]], article)
             day = label["date"] and date.fromisoformat(label["date"])
@@ -85,9 +87,16 @@ def _named(subjects: list[Subject], names: list[str]) -> list[Subject]:
         lambda written: written[0] in labelled,
         lambda written: any(name in labelled for name in written),
         lambda written: any(w in n and 2 * len(w) > len(n) for w in written for n in labelled),
+        lambda written: any(w in n and len(w) > 5 for w in written for n in labelled),
     )
     spellings = {one: [fold(mention.written) for mention in one.mentions] for one in subjects}
     return next(filter(None, ([s for s in subjects if test(spellings[s])] for test in tests)), [])
+
+
+def _fullest(candidates: Collection[str], names: list[str]) -> list[str]:
+    """A short form is labelled too, but is not what a record should give."""
+    found = [name for name in names if name in candidates]
+    return [name for name in found if len(name) >= _FULL * max(map(len, found))]
 
 
 def _choice(candidates: Mapping[Any, Features], right: Collection, article: Labelled) -> Choice:

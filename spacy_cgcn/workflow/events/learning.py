@@ -16,15 +16,15 @@ from .measures import Record, b_cubed
 
 # Both were chosen by cross-validation on the training split.
 PENALTIES = {
-    "competition": 1.0,
-    "ending": 0.3,
-    "host": 1.0,
-    "day": 1.0,
+    "competition": 1.5,
+    "name": 0.7,
+    "host": 2.0,
+    "day": 2.0,
     "sport": 1.0,
-    "merging": 0.3,
+    "merging": 1.0,
 }
 # Against choosing none. The training articles are chosen to be hard, and many are about none.
-_RECALL_BIAS = {"competition": 1.7, "host": 0.5, "day": 0.5}
+_RECALL_BIAS = {"competition": 1.7, "host": 0.5, "day": 0.7}
 _FOLDS = 5
 
 
