@@ -12,7 +12,7 @@ from typing import Any
 from ..errors import InputError
 from ..io.console import progress
 from ..io.tables import write_csv
-from ..workers import Pool, locate, open_pool
+from ..workers import Pool, locate, open_pool, unload
 from .aliases import Aliases
 from .article import Article, Skipped
 from .duplicates import Copies
@@ -81,6 +81,7 @@ def process_news(
         if report:
             from ..report import write_news_report
 
+            unload()  # Or the models and the charts together would set the peak of memory.
             write_news_report(draft, **report_options)
         elif (folder / "report.html").exists():
             run.summary.warnings.append("report.html is still that of an earlier run")
@@ -143,7 +144,7 @@ class _Run:
         events = {k: names_of([reports[n].event for n in g]) for k, g in enumerate(groups, 1)}
         claims = [
             ledger.Claim.of(stated, record)
-            for record in self._records(ids)
+            for record in self._records(ids, with_results=True)
             for stated in record["results"]
         ]
         entries = ledger.gather(claims, events)
@@ -159,11 +160,15 @@ class _Run:
         counts.with_event, counts.events = len(reports), len(groups)
         counts.results = len(entries)
 
-    def _records(self, event_ids: Mapping[int, int]) -> Iterator[dict[str, Any]]:
+    def _records(
+        self, event_ids: Mapping[int, int], *, with_results: bool = False
+    ) -> Iterator[dict[str, Any]]:
         analyses = iter(self._analyses)
         for number, article in enumerate(self._articles):
             first = self._originals[number]
             _, ents, event, sport, results = next(analyses) if first == number else Analysis(0)
+            if with_results and not results:
+                continue
             yield {
                 "source": article.source,
                 "url": article.url,

@@ -11,7 +11,7 @@ For example:
             ...
 """
 
-from .models import load_once, locate
+from .models import load_once, locate, unload
 from .pool import Pool, add_worker_arguments, open_pool
 
-__all__ = ["Pool", "add_worker_arguments", "load_once", "locate", "open_pool"]
+__all__ = ["Pool", "add_worker_arguments", "load_once", "locate", "open_pool", "unload"]

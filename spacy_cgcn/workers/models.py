@@ -1,5 +1,6 @@
 """What a worker keeps from one batch to the next."""
 
+import gc
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from pathlib import Path
@@ -21,6 +22,12 @@ def load_once(loader: Callable[..., Model], model: str | None, *arguments: Hasha
     A cluster's workers outlive a run, so a model that was saved anew is loaded anew.
     """
     return _load(loader, (model, *arguments), _stamp(model))
+
+
+def unload() -> None:
+    """Drop what `load_once` has kept, so that this process can use its memory for other work."""
+    _load.cache_clear()
+    gc.collect()
 
 
 @lru_cache(maxsize=4)

@@ -131,6 +131,13 @@ def test_damaged_xml_is_recovered_only_where_whole(tmp_path, content, expected):
     assert all(item.body == BODY for item in found if isinstance(item, Article))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
+def test_a_long_xml_article_in_any_encoding(tmp_path, encoding):
+    body = "甲队昨晚在主场战胜乙队。" * 20
+    (found,) = read(tmp_path, "a.xml", f"<doc><body>{body}</body></doc>".encode(encoding))
+    assert found.body == body
+
+
 def test_entities_are_not_expanded(tmp_path):
     content = '<!DOCTYPE doc [<!ENTITY a "哈哈"><!ENTITY b "&a;&a;">]><doc><body>&b;</body></doc>'
     (skipped,) = read(tmp_path, "a.xml", content)

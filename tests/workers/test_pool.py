@@ -12,7 +12,7 @@ import pytest
 from distributed import LocalCluster
 
 from spacy_cgcn import InputError
-from spacy_cgcn.workers import cluster, load_once, locate, open_pool
+from spacy_cgcn.workers import cluster, load_once, locate, open_pool, unload
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
 NO_DASHBOARD = {"scheduler_kwargs": {"dashboard": False}}
@@ -104,6 +104,12 @@ def test_a_model_saved_anew_is_loaded_anew(tmp_path, monkeypatch):
     assert load_once(read, model) is load_once(read, model)
     (tmp_path / "weights").write_text("newer")
     assert load_once(read, model) == ["newer"]
+
+
+def test_a_model_that_was_unloaded_is_loaded_anew():
+    first = load_once(list, "a_model")
+    unload()
+    assert load_once(list, "a_model") is not first
 
 
 def test_unreachable_scheduler(monkeypatch):
