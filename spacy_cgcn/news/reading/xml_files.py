@@ -18,14 +18,12 @@ _CDATA_OR_FAULT = re.compile(
 )
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _TAG = re.compile(r"<(/?)([^\s<>/?!]+)[^<>]*?(/?)>")
-# A few characters of GBK can be valid UTF-8 by chance.
-_TELLING_BYTES = 100
 _ENTITIES_REFUSED = "declares XML entities, which can expand without limit; remove the DOCTYPE"
 
 
 def xml_articles(data: bytes, source: str, layout: Layout) -> Iterator[Article | Skipped]:
     # Decoded here, because expat knows no GBK and a declaration is often wrong.
-    text = _as_utf8(data) or "".join(filter(None, decode_blocks([data], source)))
+    text = "".join(filter(None, decode_blocks([data], source)))
     try:
         elements: list[Element | None] = list(_records(_parse(text), layout))
     except DefusedXmlException:
@@ -39,15 +37,6 @@ def xml_articles(data: bytes, source: str, layout: Layout) -> Iterator[Article |
             yield Skipped(name, "damaged XML: the article is cut off or garbled; crawl it again")
         else:
             yield from_record(_fields(element, layout), name, layout)
-
-
-def _as_utf8(data: bytes) -> str | None:
-    """Guessing the encoding takes longer than parsing, and a crawl has a file for each article."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return None
-    return text if text.startswith("<") and len(data) - len(text) > _TELLING_BYTES else None
 
 
 def _parse(text: str) -> Element:
