@@ -220,6 +220,7 @@ SOURCES: dict[str, tuple[Source, ...]] = {
     ),
     "ontonotes": (),
     "news": (CHINANEWS_2023, TENCENT_2015),
+    "crud": CRUD,
     "topics": (
         Source(
             "topics/class.txt",

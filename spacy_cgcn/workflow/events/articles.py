@@ -34,7 +34,7 @@ def crawl_articles(downloads: Path, split: str) -> list[Labelled]:
 
 def further_articles(downloads: Path) -> list[Labelled]:
     labels = _labels(FURTHER_ARTICLES)
-    for name in ("sports", "general"):
+    for name in ("sports", "crud"):
         fetch(name, downloads)
     documents = read_documents(downloads, sorted({label["source"] for label in labels}))
     with TemporaryDirectory() as scratch:

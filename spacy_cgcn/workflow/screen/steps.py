@@ -19,7 +19,7 @@ def _prepare(args: argparse.Namespace) -> None:
     for name in FILES:
         check_file(args.corpus / name, [args.classes])
     if args.classes is None:
-        for name in ("sports", "topics", "general"):
+        for name in ("sports", "topics", "crud"):
             fetch(name, args.downloads)
         news = read_public(args.downloads)
         items = news.without(args.without) if args.without else news.items
