@@ -208,7 +208,7 @@ commands:
     deps: ["training/screen"]
 
   - name: results-prepare
-    help: "Put the labelled results on SportsNER's sentences"
+    help: "Put the labelled results on their sentences, and draw more from the patterns"
     script:
       - python -m spacy_cgcn.workflow results-prepare
     outputs: ["corpus/results"]
@@ -222,7 +222,7 @@ commands:
     outputs: ["training/results"]
 
   - name: results-evaluate
-    help: "Score it on dev and test, from the sports pipeline's entities and from the labelled ones"
+    help: "Score it on the held-out splits, from the sports pipeline's entities and the labelled ones"
     script:
       - python -m spacy_cgcn.workflow results-evaluate
     deps: ["corpus/results", "training/results"]

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..chinese.sentences import sentences
 from ..model.nn.tags import UNRESTRICTED
 from ..model.passages import Passages
 from ..pipeline.annotation.texts import TextBatch
 from ..pipeline.component import EntityTagger
-from ..pipeline.windows import WINDOW, sentences
+from ..pipeline.windows import WINDOW
 from ..training.distillation.teacher import uncertainty
 
 _LENGTH_PRIOR = 20  # Keeps fragments that are one doubtful name from filling the choice

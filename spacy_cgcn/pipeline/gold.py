@@ -8,10 +8,11 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..chinese.alphabet import fold
+from ..chinese.sentences import sentences
 from ..errors import InputError
 from ..training.sentences import Run, Sentence
 from .annotation.docs import IOB_MISSING
-from .windows import WINDOW, sentences
+from .windows import WINDOW
 
 
 def gold_spans(reference: Doc, spans_key: str | None) -> Sequence[Span]:

@@ -6,10 +6,11 @@ import warnings
 from pathlib import Path
 
 from ..chinese.alphabet import fold
+from ..chinese.sentences import sentences
 from ..errors import InputError
 from ..io.decoding import read_text
 from ..training.segmented import SegmentedText
-from .windows import WINDOW, sentences
+from .windows import WINDOW
 
 _TAGGED = re.compile(r"[/_][A-Za-z]+$|^[A-Za-z](-\w+)?$")
 _LONGEST_MEAN_WORD = 4  # Chinese words average under two characters.

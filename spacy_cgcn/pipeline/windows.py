@@ -1,23 +1,15 @@
 """Tag a text of any length: sentence by sentence, and in overlapping windows past that."""
 
-import re
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from ..chinese.sentences import sentences
 from ..model.passages import Entities, Passages
 
 WINDOW = 256
 OVERLAP = 64
 _CHARACTERS_AT_ONCE = 1 << 16
-
-# Only 。 and line breaks end a sentence: ! and ? also occur inside names and titles.
-_SENTENCE = re.compile(r"[^ \n](?:[^。\n]*[^。\n ])?(?: *。[。”’)]*)?")
-
-
-def sentences(folded: str) -> Iterator[tuple[int, int]]:
-    """Start and end of each sentence of folded text, without the white space around it."""
-    return (match.span() for match in _SENTENCE.finditer(folded))
 
 
 def tag_in_windows(

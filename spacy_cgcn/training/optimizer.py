@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from ..model.adam import FusedAdam
 from ..model.growing import enlarged
 from ..model.nn.tagger import Tagger
+from ..model.results.network import Ensemble
 from .soap import Soap, SoapSettings, matrices_of, tables_of
 
 _AVERAGE_DECAY = 0.998
@@ -20,9 +21,9 @@ _MOMENTS = ("exp_avg", "exp_avg_sq")
 class TaggerOptimizer:
     """With `SoapSettings`, SOAP moves the layers' matrices that have no rate of their own."""
 
-    def __init__(self, network: Tagger, settings: Optimizer) -> None:
+    def __init__(self, network: Tagger | Ensemble, settings: Optimizer) -> None:
         self.network, self.settings = network, settings
-        self.device = network.output.weight.device
+        self.device = next(network.parameters()).device
         names = {weight: name for name, weight in network.named_parameters()}
         groups: list[dict[str, Any]] = [
             {"params": weights, "rate": rate} | ({} if decays else {"L2": 0.0})

@@ -154,7 +154,7 @@ def test_words_for_places(text, places):
 
 
 def test_a_headline_stays_whole_and_an_endless_line_is_cut():
-    assert list(sentence_spans("胜!负\n胜!负。")) == [(0, 3), (4, 6), (6, 8)]
+    assert list(sentence_spans("胜!负\n胜!负。")) == [(0, 3), (4, 8)]
     assert list(sentence_spans("胜" * 700)) == [(0, 300), (300, 600), (600, 700)]
 
 

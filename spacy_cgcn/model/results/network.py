@@ -1,6 +1,6 @@
 """The network: a BiLSTM over the symbols, and a score for each kind of link between two nodes."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -49,11 +49,6 @@ class Ensemble(nn.Module):
     def forward(self, batch: Batch, dropout: float = 0.0) -> list[Links]:
         vectors, features = self.table[batch.symbols] / 32, _pair_features(batch)
         return [member(batch, vectors, features, dropout) for member in self.members]
-
-    @property
-    def output(self) -> nn.Linear:
-        """An optimizer finds the network's device here, as it does a tagger's."""
-        return cast(Linker, self.members[0]).output
 
     def weight_groups(self) -> list[WeightGroup]:
         return [WeightGroup(list(self.parameters()), 1.0)]

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...chinese.sentences import sentences
+
 Entity = tuple[int, int, str]  # start, end, label
 
 _LONGEST = 300  # characters
-_LINE = re.compile(r"[^\n]+")
-_SENTENCE = re.compile(r"[^。!?]+[。!?]*[”’)]*")
 _PIECE = re.compile(rf".{{1,{_LONGEST}}}$|.{{1,{_LONGEST - 1}}}[;, ]|.{{{_LONGEST}}}")
 
 
@@ -45,11 +45,9 @@ class Statement(NamedTuple):
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Of folded text. A headline, which has no full stop, stays whole across its ! and ?."""
-    for line in _LINE.finditer(text):
-        sentences = _SENTENCE.finditer(text, *line.span()) if "。" in line[0] else [line]
-        for sentence in sentences:
-            yield from (piece.span() for piece in _PIECE.finditer(text, *sentence.span()))
+    """The tagger's sentences of folded text, the longest of them in pieces."""
+    for sentence in sentences(text):
+        yield from (piece.span() for piece in _PIECE.finditer(text, *sentence))
 
 
 def split(whole: Statement) -> Iterator[tuple[int, Statement]]:

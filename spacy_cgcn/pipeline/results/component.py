@@ -4,7 +4,6 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import cast
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -19,7 +18,6 @@ from ...io.output import staged
 from ...model import storage
 from ...model.blueprint import CHARACTER_TABLE
 from ...model.features.vectors import Vectors
-from ...model.nn.tagger import Tagger
 from ...model.results.architecture import LinkerShim, linker_shim
 from ...model.results.decoding import decode
 from ...model.results.reading import read
@@ -124,7 +122,7 @@ class ResultLinker(TrainablePipe):
 
     def finish_update(self, sgd: Optimizer) -> None:
         if self._optimizer is None or self._optimizer.settings is not sgd:
-            self._optimizer = TaggerOptimizer(cast(Tagger, self.shim.network), sgd)
+            self._optimizer = TaggerOptimizer(self.shim.network, sgd)
         self._optimizer.step()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

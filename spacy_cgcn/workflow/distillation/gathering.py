@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ...chinese.alphabet import fold
+from ...chinese.sentences import sentences
 from ...corpus.read import read_quietly
 from ...errors import InputError
 from ...io.console import note, progress, say
 from ...io.output import staged
 from ...io.texts import Layout, find_files, read_texts
-from ...pipeline.windows import sentences
 from ..datasets.overlap import ScoredText, letters_of
 from ..datasets.public_text import public_text
 from ..datasets.sources import DOWNLOADS

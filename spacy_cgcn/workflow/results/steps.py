@@ -38,7 +38,7 @@ from .training import EPOCHS, score, train
 
 def _prepare(args: argparse.Namespace) -> None:
     require(LABELS, RESULTS, HARD_RESULTS, HELD_OUT_RESULTS, PATTERNS)
-    for name in ("sports", "general"):
+    for name in ("sports", "crud"):
         fetch(name, args.downloads)
     documents = read_documents(args.downloads, (*SPORTS_NEWS, "crud"))
 
