@@ -24,8 +24,6 @@ vars:
   unlabelled: "assets/unlabelled"
   # Of more text than this, the teachers score only the hardest sentences; 0 means all
   lesson_characters: 1500000
-  # They also score this much of those sentences with other names in them
-  variant_characters: 0
   student_config: "configs/student.cfg"
   # What the student starts from: vectors, or small_teacher for that one's whole network
   student_start: "vectors"
@@ -137,7 +135,6 @@ commands:
       - >-
         python -m spacy_cgcn.workflow teach ${vars.corpus} --gpu-id ${vars.gpu_id}
         --lesson-characters ${vars.lesson_characters} --teacher-weight ${vars.teacher_weight}
-        --variant-characters ${vars.variant_characters}
     deps:
       - "training/${vars.corpus}.teacher/model-best"
       - "training/${vars.corpus}.small_teacher/model-best"

@@ -17,6 +17,8 @@ from .passages import Entities, Passages
 
 Features = Mapping[str, np.ndarray]
 
+# Padded characters in a batch for torch: a GPU needs many more to keep it busy.
+_BATCH_CELLS, _GPU_BATCH_CELLS = 4096, 32_768
 _CHUNK = 4096  # Characters for one call of the kernel, whose states then stay in the cache
 _CHARACTERS_PER_THREAD = 500  # Fewer do not repay starting one.
 _IMPORTING_PROCESS = os.getpid()
@@ -61,7 +63,8 @@ class Predictor:
     def _with_torch(self, features: Features, passages: Passages) -> Entities:
         _avoid_forked_thread_pool()
         network, found = self._network, []
-        for positions, ids, mask, permissions in padded(features, passages, network):
+        cells = _BATCH_CELLS if network.output.weight.is_cpu else _GPU_BATCH_CELLS
+        for positions, ids, mask, permissions in padded(features, passages, network, cells):
             embedded = [
                 torch.stack([table[ids[name]] for name, table in tables.items()]).sum(0)
                 for tables in self._tables
@@ -72,17 +75,12 @@ class Predictor:
         return Entities.concatenate(found).in_order()
 
 
-def batch_cells(device: torch.device) -> int:
-    """The padded characters in a batch for torch: a GPU needs many more to keep it busy."""
-    return 4096 if device.type == "cpu" else 65_536
-
-
 def padded(
-    features: Features, passages: Passages, network: Tagger
+    features: Features, passages: Passages, network: Tagger, cells: int = _BATCH_CELLS
 ) -> Iterator[tuple[np.ndarray, dict[str, Tensor], Tensor, Tensor]]:
     """Batches of positions in the text, features, mask and annotations; all (batch, time)."""
     device = network.output.weight.device
-    for positions, mask in passages.padded_batches(batch_cells(device)):
+    for positions, mask in passages.padded_batches(cells):
         tensors = {
             name: torch.as_tensor(ids[positions], dtype=torch.int64, device=device)
             for name, ids in {**features, "annotations": passages.annotations}.items()

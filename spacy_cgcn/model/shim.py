@@ -17,7 +17,7 @@ from .lazy_shim import LazyShim
 from .nn.tagger import Tagger
 from .nn.tags import UNRESTRICTED
 from .passages import Entities, Passages
-from .predictor import Features, Predictor, padded
+from .predictor import Predictor, padded
 
 # From a batch's features, mask and annotations, and the dropout rate, to its summed loss
 Loss = Callable[[dict[str, Tensor], Tensor, Tensor, float], Tensor]
@@ -59,27 +59,19 @@ class TaggerShim(LazyShim):
         return predictor.find_entities(self.inventory, passages)
 
     def batches(
-        self, passages: Passages, features: Features | None = None
+        self, passages: Passages
     ) -> Iterator[tuple[np.ndarray, dict[str, Tensor], Tensor, Tensor]]:
         """Positions in the text, then tensors of features, mask and annotations: (batch, time)."""
-        features = features or self.inventory.encode(passages.text, self.network.reads)
+        features = self.inventory.encode(passages.text, self.network.reads)
         return padded(features, passages, self.network)
 
-    def backpropagate(
-        self,
-        get_loss: Loss,
-        passages: Passages,
-        dropout: float,
-        *,
-        weight: float = 1.0,
-        features: Features | None = None,  # If the text is already encoded
-    ) -> float:
-        """Add `weight` times the gradient of the mean loss per passage; return the summed loss."""
+    def backpropagate(self, get_loss: Loss, passages: Passages, dropout: float) -> float:
+        """Add the gradient of the mean loss per passage, and return the summed loss."""
         self.network.train()
         total = 0.0
-        for _, ids, mask, annotations in self.batches(passages, features):
-            loss = get_loss(ids, mask, annotations, dropout)
-            (weight * loss / len(passages.starts)).backward()
+        for _, features, mask, annotations in self.batches(passages):
+            loss = get_loss(features, mask, annotations, dropout)
+            (loss / len(passages.starts)).backward()
             total += loss.item()
         self.weights_changed()  # The predictor must put the network back into evaluation mode.
         return total

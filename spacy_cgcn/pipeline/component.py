@@ -18,7 +18,6 @@ from ..errors import InputError
 from ..io.output import staged_together
 from ..model.passages import Entities
 from ..model.shim import TaggerShim, tagger_shim
-from ..training.distillation.lessons import LESSON_BATCH
 from ..training.sentences import Sentence
 from ..training.trainer import Trainer
 from . import brackets, gold, saving, starting
@@ -122,7 +121,6 @@ class EntityTagger(TrainablePipe):
         word_vectors: str | Path | None = None,
         segmentation: str | Path | None = None,
         lessons: str | Path | None = None,
-        lesson_batch: int = LESSON_BATCH,
     ) -> None:
         """Build a network for these examples; docs/configuration.md explains the settings."""
         validate_get_examples(get_examples, "EntityTagger.initialize")
@@ -143,7 +141,6 @@ class EntityTagger(TrainablePipe):
             word_vectors=word_vectors,
             segmentation=segmentation,
             lessons=lessons,
-            lesson_batch=lesson_batch,
         )
         self.cfg["labels"], self._rehearsal_model = list(self.shim.inventory.labels), None
 

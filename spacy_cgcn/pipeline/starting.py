@@ -1,13 +1,11 @@
 """Start a tagger's network: from vectors, or from the whole network of a trained pipeline."""
 
-import random
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError
 from ..model import growing
 from ..model.shim import TaggerShim
-from ..training.distillation.lessons import Lessons
 from ..training.distillation.soft_targets import SoftTargets
 from ..training.trainer import Trainer
 from . import seeds
@@ -27,7 +25,6 @@ def start(
     word_vectors: Source,
     segmentation: Source,
     lessons: Source,
-    lesson_batch: int,
 ) -> Trainer:
     """Give `shim` a network for the folded `lines` of a corpus, and return its trainer."""
     blueprint = shim.blueprint
@@ -50,11 +47,7 @@ def start(
             raise InputError(f"this network does not fit: {error}; {remedy}", network) from error
         new = inventory.new_characters("".join(set().union(*lines)))
         shim.install(growing.add_characters(inventory, kept, new), kept)
-    taught = None
-    if soft_targets:
-        # spaCy seeds `random` from [system] seed.
-        taught = Lessons(soft_targets, size=lesson_batch, seed=random.getrandbits(31))
-    return Trainer(shim, segmented=segmented, lessons=taught)
+    return Trainer(shim, segmented=segmented, soft_targets=soft_targets)
 
 
 def _trained_tagger(source: str | Path) -> TaggerShim:

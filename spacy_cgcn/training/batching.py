@@ -7,8 +7,12 @@ from typing import TypeVar
 
 from spacy.util import minibatch, registry
 
+from ..model.passages import Passages
+from .distillation.soft_targets import SoftTargets
+
 Item = TypeVar("Item", bound=Sized)
 
+SOFT_TARGET_CHARACTERS = 2800  # Of a step: twice the default batch of labelled text
 _EXAMPLES_SORTED_AT_ONCE = 4096
 
 
@@ -21,7 +25,7 @@ def make_length_batcher(size: int = 1400) -> Callable[[Iterable[Item]], Iterator
 def batch_by_length(
     items: Iterable[Item], size: int, shuffle: Callable[[list], None] = random.shuffle
 ) -> Iterator[list[Item]]:
-    for pool in minibatch(items, max(_EXAMPLES_SORTED_AT_ONCE, size // 2)):
+    for pool in minibatch(items, _EXAMPLES_SORTED_AT_ONCE):
         batches: list[list[Item]] = [[]]
         tokens = 0
         for item in sorted(pool, key=len):
@@ -32,3 +36,28 @@ def batch_by_length(
             tokens += len(item)
         shuffle(batches)
         yield from batches
+
+
+class SoftTargetBatches:
+    """Epoch after epoch, without end. The order depends on the seed alone, so it can be resumed."""
+
+    def __init__(self, targets: SoftTargets, *, seed: int) -> None:
+        self.targets = targets
+        self.seek(seed, 0, 0)
+
+    @property
+    def place(self) -> tuple[int, int, int]:
+        return self._seed, self._epoch, self._taken
+
+    def seek(self, seed: int, epoch: int, taken: int) -> None:
+        self._seed, self._epoch, self._taken = seed, epoch, taken
+        shuffle = random.Random(f"{seed} {epoch}").shuffle
+        sentences = self.targets.sentences()
+        shuffle(sentences)
+        self._batches = list(batch_by_length(sentences, SOFT_TARGET_CHARACTERS, shuffle))
+
+    def __next__(self) -> Passages:
+        if self._taken == len(self._batches):
+            self.seek(self._seed, self._epoch + 1, 0)
+        self._taken += 1
+        return self.targets.passages(self._batches[self._taken - 1])

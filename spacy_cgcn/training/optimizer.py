@@ -87,11 +87,8 @@ class TaggerOptimizer:
 
     def _swap(self) -> None:
         for name, average in self._averages.items():
-            # By value, since cuDNN wants an LSTM's weights where it laid them out
-            weight = self._weights[name].data
-            latest = weight.clone()
-            weight.copy_(average)
-            average.copy_(latest)
+            weight = self._weights[name]
+            average.data, weight.data = weight.data, average.data
 
 
 def _take(groups: list[dict[str, Any]], wanted: set[Tensor]) -> list[nn.Parameter]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from thinc.api import Config, registry, warmup_linear
 
-from .distillation.lessons import LESSON_BATCH
+from .batching import SOFT_TARGET_CHARACTERS
 
-_LARGEST_BATCH = 2 * LESSON_BATCH
+_LARGEST_BATCH = 2 * SOFT_TARGET_CHARACTERS
 
 
 class Budget(NamedTuple):
@@ -61,8 +61,7 @@ def size_epoch(config: Config, corpus_size: int, soft_target_characters: int = 0
     Beside soft targets, a large corpus gets larger batches, so that an epoch covers both.
     """
     batcher = config["training"]["batcher"]
-    start = config.get("initialize", {}).get("components", {}).get("cgcn_ner", {})
-    soft_steps = soft_target_characters / max(start.get("lesson_batch", LESSON_BATCH), 1)
+    soft_steps = soft_target_characters / SOFT_TARGET_CHARACTERS
     if soft_steps:
         batcher["size"] = max(batcher["size"], min(round(corpus_size / soft_steps), _LARGEST_BATCH))
     return math.ceil(max(corpus_size / batcher["size"], soft_steps, 1))

@@ -1,5 +1,6 @@
 """All that a tagger holds only while it is trained. None of it is saved with the pipeline."""
 
+import random
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -15,11 +16,10 @@ from ..model import growing
 from ..model.adam import is_adam
 from ..model.nn.adversarial import ENTITIES, WORDS, AdversarialTagger
 from ..model.passages import Passages
-from ..model.predictor import Features
 from ..model.shim import TaggerShim
 from ..model.tensor_files import from_json_tensor, json_tensor
-from .distillation.lessons import Lessons
-from .distillation.soft_targets import SoftTargets, passages_at
+from .batching import SoftTargetBatches
+from .distillation.soft_targets import SoftTargets
 from .distillation.teacher import score_tags
 from .optimizer import TaggerOptimizer
 from .segmented import SegmentedText
@@ -37,9 +37,13 @@ class Trainer:
         shim: TaggerShim,
         *,
         segmented: SegmentedText | None = None,
-        lessons: Lessons | None = None,
+        soft_targets: SoftTargets | None = None,
     ) -> None:
-        self.shim, self.segmented, self._lessons = shim, segmented, lessons
+        self.shim, self.segmented = shim, segmented
+        self._soft: SoftTargetBatches | None = None
+        if soft_targets:
+            # spaCy seeds `random` from [system] seed.
+            self._soft = SoftTargetBatches(soft_targets, seed=random.getrandbits(31))
         self._swap_names = NameSwapper()
         self._settings: Optimizer | None = None
         self._optimizer: TaggerOptimizer | None = None
@@ -49,7 +53,7 @@ class Trainer:
 
     def grow(self, *, labels: Sequence[str] = (), text: str = "") -> None:
         """Make room for `labels` and the characters of folded `text`, in the optimizer too."""
-        if labels and self._lessons:
+        if labels and self._soft:
             raise InputError(f"the lessons lack the label {labels[0]}; train their teachers on it")
         network, inventory = self.shim.network, self.shim.inventory
         characters = inventory.new_characters(text)
@@ -73,26 +77,22 @@ class Trainer:
         if entity_swap:
             batch = self._swap_names(batch, entity_swap)
         passages = to_passages(batch, shim.inventory.labels)
-        weight = self._lessons.corpus_weight if self._lessons else 1.0
-        backpropagate = partial(shim.backpropagate, dropout=dropout, weight=weight)
-        if self._lessons:
-            self._imitate(self._lessons.targets, *self._lessons.next_for(shim), dropout=dropout)
+        if self._soft:
+            self._imitate(self._soft.targets, next(self._soft), dropout)
         if self.segmented is None:
-            return backpropagate(network.loss, passages)
+            return shim.backpropagate(network.loss, passages, dropout)
         assert isinstance(network, AdversarialTagger)
         words = self.segmented.sample(passages, shim.blueprint.segmentation_ratio)
-        backpropagate(partial(network.task_loss, task=WORDS), words)
-        return backpropagate(partial(network.task_loss, task=ENTITIES), passages)
+        shim.backpropagate(partial(network.task_loss, task=WORDS), words, dropout)
+        return shim.backpropagate(partial(network.task_loss, task=ENTITIES), passages, dropout)
 
     def rehearse(self, earlier: TaggerShim, texts: Sequence[str], *, dropout: float) -> float:
         """Add the gradient that keeps the answers on folded `texts` near those of `earlier`."""
         passages = Passages.filled(texts, 0)
-        scores = score_tags(earlier, passages)
+        scores = torch.from_numpy(score_tags(earlier, passages))
         crf = earlier.network.crf.requires_grad_(False)
         targets = SoftTargets(earlier.inventory.labels, passages.text, scores, crf)
-        return self._imitate(
-            targets, passages_at(targets.text, targets.sentences()), dropout=dropout
-        )
+        return self._imitate(targets, targets.passages(targets.sentences()), dropout)
 
     def step(self, settings: Optimizer) -> None:
         self._settings = settings
@@ -131,31 +131,20 @@ class Trainer:
             self.shim.weights_changed()
 
     def state(self) -> dict[str, Tensor]:
-        place = {
-            "names": list(self._swap_names.names),
-            "soft": self._lessons and self._lessons.place,
-        }
+        place = {"names": list(self._swap_names.names), "soft": self._soft and self._soft.place}
         optimizer = self._current_optimizer()
         return {"place": json_tensor(place)} | (optimizer.state() if optimizer else {})
 
     def restore(self, state: Mapping[str, Tensor], settings: Optimizer) -> None:
         place = from_json_tensor(state["place"])
         self._swap_names = NameSwapper(Run(*name) for name in place["names"])
-        if self._lessons:
-            self._lessons.seek(*place["soft"])
+        if self._soft:
+            self._soft.seek(*place["soft"])
         if is_adam(settings):
             self._optimizer_for(settings).restore(state)
 
-    def _imitate(
-        self,
-        targets: SoftTargets,
-        passages: Passages,
-        features: Features | None = None,
-        *,
-        dropout: float,
-    ) -> float:
-        loss = partial(targets.loss, self.shim.network)
-        return self.shim.backpropagate(loss, passages, dropout, features=features)
+    def _imitate(self, targets: SoftTargets, passages: Passages, dropout: float) -> float:
+        return self.shim.backpropagate(partial(targets.loss, self.shim.network), passages, dropout)
 
     def _current_optimizer(self) -> TaggerOptimizer | None:
         """None once other weights have been loaded, or these have moved to another device."""

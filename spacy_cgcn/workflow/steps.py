@@ -19,7 +19,6 @@ from .packaging import check_name, copy_with_card, make_wheel
 
 _BERT = "hub:google-bert/bert-base-chinese"
 _TEACHER, _SMALL_TEACHER = ".teacher", ".small_teacher"
-_STARTS = ("vectors", "small_teacher", "general")
 
 
 def _fetch(args: argparse.Namespace) -> None:
@@ -68,14 +67,8 @@ def _train_all(args: argparse.Namespace) -> None:
 
 
 def _train_student(args: argparse.Namespace) -> None:
-    from .transfer import prepare_network
-
-    network = None
-    if args.student_start == "small_teacher":
-        network = Path("training", args.corpus + _SMALL_TEACHER, "model-best")
-    elif args.student_start == "general":
-        corpus = Path("corpus", args.corpus, "train.spacy")
-        network = prepare_network(str(GENERAL), corpus, Path("vectors", args.corpus, "network"))
+    small_teacher = Path("training", args.corpus + _SMALL_TEACHER, "model-best")
+    network = small_teacher if args.student_start == "small_teacher" else None
     _train(args, taught=True, network=network)
 
 
@@ -110,8 +103,7 @@ def _teach(args: argparse.Namespace) -> None:
     use_gpu(args.gpu_id)
     names = (args.corpus + suffix for suffix in (_TEACHER, _SMALL_TEACHER))
     folders = [Path("training", name, "model-best") for name in names]
-    corpus = Path("corpus", args.corpus)
-    teach(folders, corpus, args.lesson_characters, args.teacher_weight, args.variant_characters)
+    teach(folders, Path("corpus", args.corpus), args.lesson_characters, args.teacher_weight)
 
 
 def _evaluate(args: argparse.Namespace) -> None:
@@ -171,9 +163,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--source", type=Path, default=Path("assets"))
     parser.add_argument("--unlabelled", type=Path, default=Path("assets/unlabelled"))
     parser.add_argument("--lesson-characters", type=int, default=0)
-    parser.add_argument("--variant-characters", type=int, default=0)
     parser.add_argument("--teacher-weight", type=float, default=1.0)
-    parser.add_argument("--student-start", choices=_STARTS, default="vectors")
+    parser.add_argument("--student-start", choices=["vectors", "small_teacher"], default="vectors")
     parser.add_argument("--network", default="auto")
     parser.add_argument("--char-vectors", default="auto")
     parser.add_argument("--word-vectors", default="auto")

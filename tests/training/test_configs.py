@@ -21,17 +21,7 @@ DIFFERENCES = {
     "student": ("default", ("training.optimizer",)),
     "general": (
         "student",
-        (
-            *(f"{MODEL}.{name}" for name in ("bigrams.hide", "words.hide", "words.learn_")),
-            *("training.dropout", "training.optimizer", f"{START}.lesson_batch"),
-        ),
-    ),
-    "general_teacher": (
-        "bert",
-        (
-            *(f"{MODEL}.{name}" for name in ("segmentation_", "adversary")),
-            *(START, "paths.segmentation", EXTRAS[0], *PACE[1:]),
-        ),
+        (*PACE, f"{MODEL}.bigrams.hide", f"{MODEL}.words.hide", f"{MODEL}.words.learn_"),
     ),
     "fast_teacher": ("teacher", (f"{MODEL}.characters.int8", f"{MODEL}.cnn", *PACE)),
     "experiments": (

@@ -13,7 +13,7 @@ from spacy.tokens import DocBin
 
 from spacy_cgcn import InputError
 from spacy_cgcn.pipeline.component import EntityTagger
-from spacy_cgcn.training import driver, soap
+from spacy_cgcn.training import batching, driver, soap
 from spacy_cgcn.training import run as training_run
 from spacy_cgcn.workflow.distillation.teaching import teach
 
@@ -86,14 +86,14 @@ def test_a_student_resumes_with_soap_at_its_place_in_the_soft_targets(run, tmp_p
     toy.trained(steps=5).to_disk(tmp_path / "teacher")
     (tmp_path / "gathered.txt").write_text("\n".join(small.PLAIN), encoding="utf-8")
     teach([tmp_path / "teacher"], tmp_path)
+    monkeypatch.setattr(batching, "SOFT_TARGET_CHARACTERS", 150)  # An epoch is five steps.
     monkeypatch.setattr(soap, "_STEPS_PER_BASIS", 4)
     config = spacy.util.load_config(CONFIG)
     config["training"]["optimizer"]["@optimizers"] = "spacy_cgcn.SOAP.v1"
     config["training"]["optimizer"].pop("L2_is_weight_decay", None)
-    config["initialize"]["components"]["cgcn_ner"] |= {
-        "lessons": str(tmp_path / "lessons.safetensors"),
-        "lesson_batch": 150,  # An epoch is five steps.
-    }
+    config["initialize"]["components"]["cgcn_ner"]["lessons"] = str(
+        tmp_path / "lessons.safetensors"
+    )
     config.to_disk(tmp_path / "soap.cfg", interpolate=False)
     run = partial(run, config=tmp_path / "soap.cfg")
     run()

@@ -40,12 +40,6 @@ def test_a_run_is_sized_to_its_corpus(characters, soft, epochs, expected):
     assert sizes == expected
 
 
-def test_larger_batches_of_lessons_make_an_epoch_shorter():
-    start = {"components": {"cgcn_ner": {"lesson_batch": 28_000}}}
-    config = {"training": {"batcher": {"size": 1400}}, "initialize": start}
-    assert size_epoch(config, 14_000, 2_800_000) == 100
-
-
 def test_early_stopping_counts_its_patience_in_epochs():
     settings = {"max_steps": 0, "patience": 1000, "eval_frequency": 100, "max_epochs": 200}
     size_run({"training": settings}, 7)

@@ -35,9 +35,9 @@ def teachers(tmp_path_factory):
     return [folder / "first", folder / "second"]
 
 
-def taught(corpus, teachers, texts=TEXTS, characters=0, weight=1, variants=0):
+def taught(corpus, teachers, texts=TEXTS, characters=0, weight=1):
     (corpus / "gathered.txt").write_bytes("\n".join(texts).encode())
-    teaching.teach(teachers, corpus, characters, weight, variants)
+    teaching.teach(teachers, corpus, characters, weight)
     return SoftTargets.load(corpus / "lessons.safetensors")
 
 
@@ -96,25 +96,13 @@ def test_of_many_tags_a_few_are_kept_that_teach_nearly_the_same(tmp_path):
     lessons = taught(tmp_path, [spacy_cgcn.path("general")], [text])
     assert lessons.scores.nbytes + lessons.tags.nbytes == 48 * (len(text) + 1)
     shim = spacy_cgcn.load("general").get_pipe("cgcn_ner").shim
-    whole = teaching.score_tags(shim, Passages.filled([text], 0))[None, :-1]
+    whole = torch.from_numpy(teaching.score_tags(shim, Passages.filled([text], 0)))[None, :-1]
     kept, mask = lessons.emissions(torch.arange(len(text))[None]), torch.ones(1, len(text)).bool()
     assert 0 < lessons.crf.divergence(whole, mask, lessons.crf, kept) / len(text) < 0.1
 
     replace(lessons, tags=lessons.tags + 72).save(tmp_path / "damaged")
     with pytest.raises(InputError, match="not a file of lessons"):
         SoftTargets.load(tmp_path / "damaged")
-
-
-def test_variants_follow_the_gathered_sentences_with_scores_of_their_own(tmp_path, teachers):
-    plain = taught(tmp_path, teachers, TEXTS[::3])
-    varied = taught(tmp_path, teachers, TEXTS[::3], variants=200)
-    added = varied.text.removeprefix(plain.text).split()
-    assert 180 < sum(map(len, added)) <= 200
-    alone = taught(tmp_path, teachers, added)
-    torch.testing.assert_close(varied.scores, torch.cat([plain.scores, alone.scores]))
-    assert taught(tmp_path, teachers, ["了"], variants=200).text == "了\n"
-    with pytest.raises(InputError, match="variant_characters is -1"):
-        taught(tmp_path, teachers, variants=-1)
 
 
 @pytest.mark.parametrize("characters", [-1, 5])

@@ -34,14 +34,12 @@ class CharGCN(Embedder):
         self.register_buffer("offsets", torch.zeros(n_ids + 1, dtype=torch.int32))
 
     def forward(self, features: Mapping[str, Tensor]) -> Tensor:
-        ids = self.hide_some(features["character"])
-        if not ids.is_cpu:  # There, finding the rows that matter costs more than computing all.
-            return functional.embedding(ids, self._convolve_all())
-        nodes, positions = ids.unique(return_inverse=True)
+        nodes, positions = self.hide_some(features["character"]).unique(return_inverse=True)
         return functional.embedding(positions, self._convolve(nodes, self.depth))
 
     def tables(self) -> dict[str, Tensor]:
-        return {"character": self._convolve_all()}
+        nodes = torch.arange(len(self.table), device=self.table.device)
+        return {"character": self._convolve(nodes, self.depth)}
 
     def penalty(self, features: Mapping[str, Tensor]) -> Tensor | float:
         """λ·Σ Â_ij‖f_i − f_j‖² over the table's rows, averaged over the batch's characters i."""
@@ -62,21 +60,11 @@ class CharGCN(Embedder):
             return functional.embedding(nodes, self.table)
         rows, edges = self._reach(nodes)
         below = self._convolve(rows, depth - 1)
-        output = self._activate(self._average(below, *edges), depth)
+        mixed = self._average(below, *edges)
+        output = (self.layers[depth - 2](mixed) if depth > 1 else mixed).relu()
         if self.residual:
             return output + below.index_select(0, torch.searchsorted(rows, nodes))
         return output
-
-    def _convolve_all(self) -> Tensor:
-        rows: Tensor = self.table
-        edges = self.neighbours.long(), self.offsets.diff().long()
-        for depth in range(1, self.depth + 1):
-            output = self._activate(self._average(rows, *edges), depth)
-            rows = output + rows if self.residual else output
-        return rows
-
-    def _activate(self, mixed: Tensor, depth: int) -> Tensor:
-        return (self.layers[depth - 2](mixed) if depth > 1 else mixed).relu()
 
     def _reach(self, nodes: Tensor) -> tuple[Tensor, tuple[Tensor, Tensor]]:
         """The sorted neighbours of `nodes`; each edge's place among them; each node's degree."""

@@ -1,1 +1,1 @@
-"""What a student learns from teachers: their scores, and batches of them."""
+"""What a student learns from teachers: their scores for each tag."""

@@ -1,6 +1,6 @@
 """Sentences with a teacher's scores for their tags: what a student learns beside its corpus."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,20 +8,19 @@ import numpy as np
 import safetensors.torch
 import torch
 from safetensors import SafetensorError
-from torch import Tensor, nn
+from torch import Tensor
 
 from ...errors import InputError
 from ...io.output import staged
 from ...model.nn.crf import EntityCRF
 from ...model.nn.tagger import Tagger
-from ...model.nn.tags import UNRESTRICTED
-from ...model.passages import Entities, Passages
-from ...model.predictor import batch_cells
+from ...model.passages import Passages
 from ...model.tensor_files import from_json_tensor, json_tensor
 
 _FORMAT_VERSION = 2  # Version 1 has a score for every tag.
 KEPT_TAGS = 16
 _RULED_OUT = -100.0  # Finite, so that a path always exists and a difference of scores is a number
+_BATCH_CELLS = 4096
 
 
 @torch.no_grad()
@@ -33,35 +32,14 @@ def keep_likeliest(
     They go by probability over whole paths: a tag that its neighbours rule out can score highest.
     """
     if crf.num_tags <= 2 * KEPT_TAGS:  # The tags' numbers would take the room that is saved.
-        return scores.half().cpu(), None
-    tags = scores.new_zeros(len(scores), KEPT_TAGS, dtype=torch.int64)
-    for rows, mask in _padded(passages, scores.device):
+        return scores.half(), None
+    tags = torch.zeros(len(scores), KEPT_TAGS, dtype=torch.int64)
+    for positions, inside in passages.padded_batches(_BATCH_CELLS):
+        rows, mask = torch.from_numpy(positions), torch.from_numpy(inside)
         marginals = crf.softened(scores[rows], mask).marginals().transpose(0, 1)
         tags[rows[mask]] = marginals[mask].topk(KEPT_TAGS).indices
     number = torch.uint8 if crf.num_tags <= 256 else torch.int32
-    return scores.gather(1, tags).half().cpu(), tags.to(number).cpu()
-
-
-@torch.no_grad()
-def likeliest_entities(scores: Tensor, passages: Passages, crf: EntityCRF) -> Entities:
-    """Those of the best path under `scores`, (characters, tags)."""
-    found = []
-    for rows, mask in _padded(passages, scores.device):
-        decoded = crf.entities(scores[rows], mask, torch.full_like(rows, UNRESTRICTED))
-        starts = rows[decoded.rows, 0].cpu().numpy()
-        found.append(Entities(*(field.cpu().numpy() for field in decoded[1:])).shifted(starts))
-    return Entities.concatenate(found).in_order()
-
-
-def _padded(passages: Passages, device: torch.device) -> Iterator[tuple[Tensor, Tensor]]:
-    for positions, mask in passages.padded_batches(batch_cells(device)):
-        yield torch.as_tensor(positions, device=device), torch.as_tensor(mask, device=device)
-
-
-def passages_at(text: str, sentences: Sequence[range]) -> Passages:
-    """Of the `text` of `SoftTargets`. Their annotations are rows of its `scores`."""
-    texts = [text[place.start : place.stop] for place in sentences]
-    return Passages.join(texts, [np.arange(place.start, place.stop) for place in sentences])
+    return scores.gather(1, tags).half(), tags.to(number)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,18 +52,21 @@ class SoftTargets:
 
     def emissions(self, rows: Tensor) -> Tensor:
         """A score for every tag of the characters at `rows`: (*rows' shape, tags)."""
-        stored = rows.to(self.scores.device)
-        scores = nn.functional.embedding(stored, self.scores).to(rows.device).float()
+        scores = self.scores[rows].float()
         if self.tags is None:
             return scores
-        tags = nn.functional.embedding(stored, self.tags).to(rows.device).long()
         others = scores.new_full((*rows.shape, self.crf.num_tags), _RULED_OUT)
-        return others.scatter_(-1, tags, scores)
+        return others.scatter_(-1, self.tags[rows].long(), scores)
 
     def sentences(self) -> list[range]:
         """Where each lies in `text`."""
         stops = np.cumsum([len(line) + 1 for line in self.text.split("\n")[:-1]]).tolist()
         return [range(start, stop - 1) for start, stop in zip([0, *stops], stops, strict=False)]
+
+    def passages(self, sentences: Sequence[range]) -> Passages:
+        """Their annotations are rows of `scores`."""
+        texts = [self.text[place.start : place.stop] for place in sentences]
+        return Passages.join(texts, [np.arange(place.start, place.stop) for place in sentences])
 
     def loss(
         self,
@@ -95,9 +76,9 @@ class SoftTargets:
         rows: Tensor,
         dropout: float,
     ) -> Tensor:
-        """The student's summed divergence on a batch from `passages_at`."""
+        """The student's summed divergence on a batch of `passages`."""
         emissions = student(features, mask, dropout)
-        scores = self.emissions(rows).to(emissions)
+        scores = self.emissions(rows.cpu()).to(emissions)
         return student.crf.divergence(emissions, mask, self.crf.to(mask.device), scores)
 
     def save(self, path: Path) -> None:

@@ -10,11 +10,11 @@ from ...model.passages import Passages
 from ...model.shim import TaggerShim
 
 
-def score_tags(teacher: TaggerShim, passages: Passages) -> Tensor:
-    """The emissions on the teacher's device: (characters, tags), with zeros at the line breaks."""
-    scores = torch.zeros(len(passages.text), teacher.network.crf.num_tags, device=teacher.device)
+def score_tags(teacher: TaggerShim, passages: Passages) -> np.ndarray:
+    """The emissions: (characters, tags), with zeros at the line breaks."""
+    scores = np.zeros((len(passages.text), teacher.network.crf.num_tags), np.float32)
     for positions, emissions, mask in _emissions(teacher, passages):
-        scores[torch.from_numpy(positions)] = emissions * mask[..., None]
+        scores[positions[mask.cpu().numpy()]] = emissions[mask].cpu().numpy()
     return scores
 
 

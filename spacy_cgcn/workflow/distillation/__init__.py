@@ -1,1 +1,1 @@
-"""From unlabelled text to lessons: gathering, choosing, varying and scoring sentences."""
+"""From unlabelled text to lessons: gathering, choosing and scoring sentences."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from spacy.util import minibatch
 
 from ...io.console import progress
 from ...model.nn.tags import UNRESTRICTED
@@ -16,11 +17,9 @@ MAX_EXACT_CHARACTERS = 10_000_000
 _LENGTH_PRIOR = 20  # Keeps fragments that are one doubtful name from filling the choice
 
 
-def shards(sentences: Sequence[str], reader: TaggerShim, doing: str) -> Iterator[Passages]:
-    """With progress shown. A GPU's batches are larger, and in a small shard would be padding."""
-    size = SENTENCES_PER_SHARD * (1 if reader.device.type == "cpu" else 20)
-    for first in progress(range(0, len(sentences), size), doing, unit="shards"):
-        yield Passages.filled(sentences[first : first + size], UNRESTRICTED)
+def shards(sentences: Sequence[str]) -> Iterator[Passages]:
+    for texts in minibatch(sentences, SENTENCES_PER_SHARD):
+        yield Passages.filled(texts, UNRESTRICTED)
 
 
 def hardest(sentences: Sequence[str], judge: TaggerShim, characters: int) -> list[str]:
@@ -29,7 +28,8 @@ def hardest(sentences: Sequence[str], judge: TaggerShim, characters: int) -> lis
     The hardest come first, so that asking for more leaves the shards already scored as they are.
     """
     lengths = np.array([len(sentence) for sentence in sentences])
-    groups = shards(sentences, judge, "Choosing")
+    count = -(-len(sentences) // SENTENCES_PER_SHARD)
+    groups = progress(shards(sentences), "Choosing", unit="shards", total=count)
     if lengths.sum() <= MAX_EXACT_CHARACTERS:
         hardness = np.concatenate([uncertainty(judge, shard) for shard in groups]) / lengths
     else:
