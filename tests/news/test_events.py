@@ -1,6 +1,7 @@
 """Entities are marked in the text, so no tagger's answer matters."""
 
 import re
+import time
 
 import pytest
 from hypothesis import given
@@ -205,3 +206,31 @@ PIECES = (
 def test_any_text_gives_a_record_or_none(pieces):
     event = event_of("".join(pieces))
     assert event is None or event["name"].strip()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "第三届云溪县毽球邀请赛",
+        "[C “云溪杯”]职工木球大赛",
+        "2025年“青山绿水”[L 云溪]冬季赛马大会",
+    ],
+)
+def test_a_name_that_is_not_tagged_whole_is_found_in_its_clause(name):
+    event = event_of(
+        f"百余名选手同场竞技\n由县体育局主办的{name}9日在[L 西宁]举行，共有百人参加比赛。"
+    )
+    assert event["name"] == re.sub(r"\[. |\]", "", name)
+
+
+def test_the_name_of_games_leaves_out_one_of_their_sports():
+    event = event_of(
+        "射箭决出首金\n9日，[C 第九届云溪省运动会]射箭比赛在[L 西宁]开赛，决出首枚金牌。"
+    )
+    assert event["name"] == "第九届云溪省运动会"
+
+
+def test_many_quotations_in_one_clause_are_read_quickly():
+    start = time.process_time()
+    event_of("标题\n" + ("“”" * 21 + "，大赛") * 50)
+    assert time.process_time() - start < 2

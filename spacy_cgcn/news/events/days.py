@@ -15,18 +15,14 @@ from .subject import Subject
 _TOLD = re.compile(
     rf"{MEETING}|获悉|了解到|表示|受访|采访|坦言|透露|宣布|公布|发布|(?<!影)报道(?!.*\d日)|消息|介绍|截[至止]|报名|飞[赴抵往]|抵达|出生"
 )
-_SALE = re.compile("[开发]售|开票|报名|领取|火炬")
 _PLAYED = re.compile(rf"{HELD}|决赛|比赛|[夺获摘]得|夺冠|战胜|击败|不敌|负于|\d[:比]\d")
 _RESULT = re.compile(
     r"[夺获摘]得|夺冠|[战险大]胜|击败|不敌|负于|晋级|[冠亚季]军|[金银铜]牌|\d[:比]\d"
 )
-_THAT_DAY = re.compile("当[日天晚]")
-_UNDER_WAY = re.compile("正在|此间|目前|刚刚|赛后|继续")
 _LATELY = re.compile("[近日][日前]")
 _LATER_TODAY = re.compile("今[晚夜]|今[天日](?:晚|[上中下]午)")
 _TO_COME = re.compile("将(?![士军])|迎战|对阵|\\d[时点:]")
 _OPENS = re.compile("[开揭启]幕|开[赛跑打战]|拉开|打响|鸣枪")
-_DECIDED = re.compile("最终[^。]*[冠胜获]|经过[^。]*(?:角逐|比拼|争夺)")
 _NOON = 12
 
 
@@ -45,7 +41,6 @@ def day_candidates(
         opens=_OPENS.search(opening),
         closes=re.search(CLOSES, opening),
         result=_RESULT.search(opening),
-        decided=_DECIDED.search(story.text, 0, 700),
         told=_TOLD.search(opening),
     )
     named = [day for day, found in cues.items() if "named" in found]
@@ -98,14 +93,11 @@ def _unnamed_cues(story: Story, opening: str, *, has_others: bool) -> list[str]:
     """A report of play that names no day is about the day of writing."""
     kind = "dateline" if story.dateline and story.dateline["day"] else "published"
     cues = present(
-        meant=_THAT_DAY.search(opening),
         played=_PLAYED.search(opening),
         result=_RESULT.search(opening),
         told=_TOLD.search(opening),
-        under_way=_UNDER_WAY.search(opening),
         lately=_LATELY.search(opening),
         alone=not has_others,
-        timed=story.dateline and "时间" in story.dateline["where"],  # 北京时间5月1日消息
         headline=story.is_headline,
     )
     return [kind, *(f"{prefix} {cue}" for cue in cues for prefix in (kind, "today"))]
@@ -127,14 +119,9 @@ def _cues(
         played=_PLAYED.search(story.read(sentence)),
         result=_RESULT.search(story.read(sentence)),
         told=is_told,
-        quoted=story.is_quoted(span.start),
         ahead=looks_ahead(before, after),
         in_beijing=before.endswith("北京时间"),
-        local=before.endswith("当地时间"),
-        local_beside_beijing=before.endswith("当地时间") and "北京时间" in story.text,
-        sale=_SALE.search(clause),
         near=not re.search("[月周\\d]", story.read(span)),
-        opens_sentence=span.start - sentence.start < 6,
         # The opening says outright when the competition takes place.
         stated=is_main and zone == "lead" and not is_told and re.search(HELD, clause),
     )

@@ -33,7 +33,7 @@ def event_record(story: Story, weights: Weights) -> dict[str, Any] | None:
 
 
 def find_topic(story: Story, weights: Weights) -> Topic:
-    subjects = find_subjects(story)
+    subjects = find_subjects(story, weights["untagged"])
     return Topic(subjects, best(subject_candidates(story, subjects), weights["competition"]))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from ...chinese.places import foreign
@@ -20,9 +21,6 @@ _AT = re.compile(r"(?:[在于]|坐镇)(?:位于)?[^在于\d]{0,14}$")
 _ARRIVES = re.compile(
     r"(?:[齐相汇云会][聚集]|落户|落地|来到|登陆|走进|移师|转战|竞逐|逐鹿|角逐|东道主|举办地|抵达|"
     r"坐镇|赴|前往)$"
-)
-_ORGANISES = re.compile(
-    r"[省市区县州]?(?:人民政府|政府|委|体育局|文体|文化|教育)[^,。]*[主承]办|[市]?(?:站|赛区)"
 )
 _ORIGIN_BEFORE = re.compile(
     r"(?:来自|出生于|生于|祖籍|籍贯|家乡|老家|代表|战胜|击败|不敌|对阵|迎战)[^在于]{0,4}$"
@@ -145,7 +143,6 @@ def _from_places(
             held=_AT.search(before) and _HELD_HERE.match(after),
             venue=VENUE.search(story.read(span)),
             arrives=_ARRIVES.search(before),
-            organises=_ORGANISES.match(after),
             at=before.endswith("在"),
         )
         topic, zone = _topic(story, span, subject, others), story.zone(span.start)
@@ -241,10 +238,12 @@ def _venue(story: Story, subject: Subject, others: list[Subject], host: str | No
     venues = [
         span
         for span in story.spans("SLOC")
-        if (VENUE.search(story.read(span)) or story.read(span) in landmarks())
-        and _topic(story, span, subject, others) not in ("meeting", "earlier", "another")
-        and _province(place_at(story, span)) in ("", host)
+        if VENUE.search(story.read(span)) or story.read(span) in landmarks()
     ]
-    at = [span for span in venues if _AT.search(story.before(span))]
-    early = [span for span in venues if story.zone(span.start) != "rest"]
-    return next((story.written[slice(*span)] for span in at + early), None)
+    at = (span for span in venues if _AT.search(story.before(span)))
+    early = (span for span in venues if story.zone(span.start) != "rest")
+    for span in chain(at, early):
+        is_here = _topic(story, span, subject, others) not in ("meeting", "earlier", "another")
+        if is_here and _province(place_at(story, span)) in ("", host):
+            return story.written[slice(*span)]
+    return None

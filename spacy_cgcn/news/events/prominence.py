@@ -3,11 +3,8 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from ...chinese.dates.phrases import DAY_PHRASE
-from ...chinese.places.gazetteer import Place
-from .locations import dateline_place
 from .ranking import Features, bigrams, counted, neighbours, present
 from .sports import SPORT_WORD
 from .story import HELD, MEETING, Story, Stretch
@@ -25,13 +22,10 @@ _HAPPENS = re.compile(
     rf"{HELD}|决赛|[首次末\d一二三四五六七八九十]轮|(?:比赛|较量|争夺|对决)中|常规赛|小组赛|资格赛|比赛日"
 )
 _OTHER_TOPIC = re.compile(rf"{MEETING}|专访|访谈|大会|去世|逝世|产业|文旅|经济|印发|活动")
-_CAREER = re.compile("退役|下课|辞职|上任")
 _RESULT = re.compile(
     r"夺冠|卫冕|折桂|封[王后]|(?<![运奥界])[冠亚]军|[金银铜]牌|[夺摘首\d][金银铜]|晋级|[八四\d]强|击败|不敌|"
     r"[战险大完连首]胜|逆转|\d[:比]\d|开赛|开跑|开战|落幕|收官|[开闭揭]幕|开启"
 )
-_CONTEST = re.compile(r"[赛战胜负败冠跑]|角逐|竞[技逐速]|比拼|对决")
-_PLAY = re.compile(r"比赛中|本场|赛后|小组赛|半?决赛|[夺获摘]得|战胜|[金银铜]牌|\d[:比]\d|\d秒")
 _UNDER_WAY = re.compile(
     "(?:正在(?:参加|进行|举[行办])|(?:[今昨当][天日晚]|[上下]午|\\d日晚?)(?:进行|举行|结束))的?$|开启$"
 )
@@ -42,7 +36,6 @@ _OF_A_BODY = re.compile(
 )
 _AIMED_AT = re.compile("(?:无缘|冲击|直通|备战|进军|剑指|申办|迎接?|助力|晋级)$")
 _TICKET = re.compile("的?(?:参赛|入场|直通)?(?:资格(?!赛)|门票|席位|名额|入场券|积分)")
-_WHERE = re.compile(rf"[^。]{{0,30}}?[在于][^,。]{{1,25}}(?:{HELD})")
 _OPENING = 700  # characters
 _LIST_JOINT = re.compile(r"[、和及与]|以及")
 
@@ -56,7 +49,7 @@ def subject_candidates(story: Story, subjects: list[Subject]) -> dict[Subject | 
         if "plain" not in cues:
             cues += ["only background", *present(only_background_alone=story.is_headline)]
         share = len(subject.mentions) / len(names)
-        candidates[subject] = counted([*cues, *_name_cues(story, subject, subjects)])
+        candidates[subject] = counted([*cues, *_name_cues(story, subject)])
         if not story.is_headline:
             early = sum(mention.span.start < _OPENING for mention in subject.mentions)
             candidates[subject] |= {
@@ -64,16 +57,9 @@ def subject_candidates(story: Story, subjects: list[Subject]) -> dict[Subject | 
                 "first": float(subject is subjects[0]),
                 "early mentions": math.log1p(early),
                 "doubt": min(story.doubt(mention.span) for mention in subject.mentions),
-                "echoed by the title": _echo(story.title, subject),
                 "distance": math.log1p(_distance(story, subject) / 50),
             }
     return candidates
-
-
-def _echo(title: str, subject: Subject) -> float:
-    """The share of a name's pairs of characters that the title has, tagged there or not."""
-    pairs = [set(pairwise(mention.name.spelled)) for mention in subject.mentions]
-    return max(len(found & set(pairwise(title))) / (len(found) or 1) for found in pairs)
 
 
 def _distance(story: Story, subject: Subject) -> int:
@@ -82,16 +68,15 @@ def _distance(story: Story, subject: Subject) -> int:
     return min((start for start in starts if start >= 0), default=_OPENING)
 
 
-def _name_cues(story: Story, subject: Subject, subjects: list[Subject]) -> list[str]:
+def _name_cues(story: Story, subject: Subject) -> list[str]:
     """Not the name's words: they would teach which competitions were past in one crawl."""
-    name, writer = subject.name, dateline_place(story)
+    name = subject.name
     years = [year for mention in subject.mentions for year in mention.name.years]
     # The Olympics are always somewhere ahead or behind, and are seldom the news.
     is_olympics = name.spelled in ("奥运", "奥运会") and not years
     return present(
         next_year=years and story.published and min(years) > story.published.year,
         this_year=story.published and story.published.year in years,
-        written_there=isinstance(writer, Place) and {writer.code, writer.city_code} & name.places,
         this_edition=not story.is_headline and _THIS_EDITION.search(story.text, 0, _OPENING),
         edition=name.years or name.ordinal,
         of_a_sport=SPORT_WORD.search(name.spelled),
@@ -101,7 +86,6 @@ def _name_cues(story: Story, subject: Subject, subjects: list[Subject]) -> list[
         olympics=is_olympics,
         olympics_alone=is_olympics and story.is_headline,
         no_contest=not _ENDS_AS_A_CONTEST.search(name.spelled),
-        qualifier_too=not name.markers and any(other.name.is_qualifier for other in subjects),
         qualifier=name.is_qualifier,
     )
 
@@ -123,8 +107,6 @@ def _mention_cues(story: Story, mention: Mention, names: list[Stretch]) -> Itera
         "plain",
         *present(
             takes_place=_takes_place(story, span, names),
-            held_there=_WHERE.match(story.text, span.end),
-            quoted=story.is_quoted(span.start) and len(sentence) > 40 and "“" not in before[-12:],
             with_result=_RESULT.search(sentence),
             with_meeting=re.search(MEETING, sentence),
             on_a_day=zone != "alone" and DAY_PHRASE.search(sentence),
@@ -157,10 +139,7 @@ def _story_features(story: Story) -> Features:
         headline_alone=story.is_headline,
         untitled=not title,
         title_result=_RESULT.search(title),
-        title_contest=_CONTEST.search(title),
         title_topic=_OTHER_TOPIC.search(title),
-        title_career=_CAREER.search(title),
-        title_speaker=any(title[s.end : s.end + 1] == ":" for s in story.spans("SPER")),
         lead_topic=not story.is_headline and _OTHER_TOPIC.search(story.read(story.lead)),
     )
     if story.is_headline:
@@ -170,7 +149,6 @@ def _story_features(story: Story) -> Features:
         for label in ("SN", "SLevel", "STeam", "SPER", "SORG")
     }
     counts["sport words"] = len(SPORT_WORD.findall(story.text, 0, _OPENING))
-    counts["play words"] = len(_PLAY.findall(story.text, 0, _OPENING))
     sizes = {name: math.log1p(count) for name, count in counts.items()}
     return (
         counted([*cues, *present(no_sport=not counts["sport words"])])

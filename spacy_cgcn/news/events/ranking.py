@@ -13,7 +13,7 @@ BUILT_IN = Path(__file__).parents[2] / "pretrained" / "events.json"
 
 Option = TypeVar("Option", bound=Hashable)
 Features = dict[str, float]
-# For each scorer (competition, name, host, day, sport, merging), the weight of each feature.
+# For each scorer (untagged, competition, name, host, day, sport, merging), each feature's weight.
 Weights = Mapping[str, Mapping[str, float]]
 
 
@@ -29,7 +29,7 @@ def best(candidates: Mapping[Option, Features], weights: Mapping[str, float]) ->
 
 
 def score(features: Features, weights: Mapping[str, float]) -> float:
-    return sum(weights.get(name, 0) * value for name, value in features.items())
+    return sum(weights[name] * value for name, value in features.items() if name in weights)
 
 
 def counted(cues: Iterable[str]) -> Features:

@@ -8,6 +8,7 @@ from itertools import product
 
 from .names import EDITION
 from .ranking import Features, present
+from .sports import SPORT_WORD
 from .story import HELD, Story, Stretch
 from .subject import Mention, Subject
 
@@ -32,12 +33,13 @@ def name_candidates(story: Story, subject: Subject) -> dict[str, Features]:
     changed: dict[str, Features] = {}
     for mention in mentions:
         own = _mention_features(story, subject, mention)
-        sides = product(_starts(story, mention.span), _ends(story, mention.span))
+        sides = product(_starts(story, mention), _ends(story, mention))
         for (start, opening), (end, closing) in sides:
             if end - start < 2:
                 continue
             span = Stretch(start, end)
-            features = own | dict.fromkeys([*opening, *closing, *_span_cues(story, span)], 1.0)
+            cues = [*opening, *closing, *_span_cues(story, span)]
+            features = own | dict.fromkeys([*cues, *present(wider=span == mention.wider)], 1.0)
             kind = whole if span == mention.span else changed
             kind.setdefault(story.written[start:end], features)
     return whole | {name: features for name, features in changed.items() if name not in whole}
@@ -59,35 +61,28 @@ def _mention_features(story: Story, subject: Subject, mention: Mention) -> Featu
 
 
 def _span_cues(story: Story, span: Stretch) -> list[str]:
-    text, before, after = story.read(span), story.before(span), story.after(span)
+    text, after = story.read(span), story.after(span)
     copies = [Stretch(*found.span()) for found in re.finditer(re.escape(text), story.text)][:8]
     return [
         *present(
             unbalanced=any(text.count(pair[0]) != text.count(pair[1]) for pair in _PAIRS),
             repeated=len(copies) > 1,
-            spaced=" " in text,
             ends_here=_AFTER_A_NAME.match(after),
             ends_somewhere=any(_AFTER_A_NAME.match(story.after(copy)) for copy in copies),
-            starts_here=_starts_a_name(before),
-            starts_somewhere=any(_starts_a_name(story.before(copy)) for copy in copies),
-            # A meet that doubles as a trial for the Games does not end with the Games' name.
-            half_a_joint="暨" in text and not re.search("[赛站松)]$", text),
-            sponsor_alone=text.endswith("”") and not text.startswith("“"),
         ),
-        f"last {text[-1]}",
+        *story.opening_edge(span.start),
+        *story.closing_edge(span.end),
     ]
 
 
-def _starts_a_name(before: str) -> bool:
-    return not before or re.search(r"[ :在的了日晚]$|举[办行]$|参加$|战$", before) is not None
-
-
-def _starts(story: Story, span: Stretch) -> Iterator[tuple[int, list[str]]]:
+def _starts(story: Story, mention: Mention) -> Iterator[tuple[int, list[str]]]:
+    span = mention.span
     yield span.start, ["starts as it is"]
     head = _HEAD.search(story.text, max(span.start - _REACH, 0), span.start)
     first = head.start() if head else span.start
     marks = {
         "clause": [first],
+        "wider": [mention.wider.start] if mention.wider else [],
         "verb": [found.end() for found in _BEFORE_A_NAME.finditer(story.text, first, span.end)],
         "edition": [found.start() for found in EDITION.finditer(story.text, first, span.end)],
         "quote": [n for n in range(first, span.start) if story.text[n] in "“‘《"],
@@ -100,30 +95,30 @@ def _starts(story: Story, span: Stretch) -> Iterator[tuple[int, list[str]]]:
         if way == "earlier":
             added = story.text[start : span.start]
             cues += [f"adds {_NUMBER.sub('0', added)[-1]}", f"adds {min(len(added) // 3, 4)}"]
-            cues += present(head_repeated=story.text.count(story.text[start : span.start + 2]) > 1)
         yield start, [way, *cues]
 
 
-def _ends(story: Story, span: Stretch) -> Iterator[tuple[int, list[str]]]:
-    start, end = span
+def _ends(story: Story, mention: Mention) -> Iterator[tuple[int, list[str]]]:
+    start, end = mention.span
     yield end, ["ends as it is"]
     if (joint := story.text.find("暨", start, end)) > 0:
         yield joint, ["cut at the joint"]
+    if mention.name.is_games and story.text[end : end + 1] != "暨":
+        return  # What follows is one of their sports, or the torch relay.
     reach = _TAIL.match(story.text, end, end + _REACH).end()  # type: ignore[union-attr]
+    wider = mention.wider.end if mention.wider else end
     names = {other.end for other in story.spans("SCOM")}
-    for stop in range(end + 1, reach + 1):
-        if story.text[stop - 1] in _LAST or stop in names:
+    for stop in range(end + 1, max(reach, wider) + 1):
+        if story.text[stop - 1] in _LAST or stop in names or stop == wider:
             tail = story.text[end:stop]
-            shape, after = _NUMBER.sub("0", tail), story.text[stop : stop + 1]
+            shape = _NUMBER.sub("0", tail)
             cues = present(
+                adds_a_sport=SPORT_WORD.search(tail),
+                had_ended=story.text[end - 1] in "赛会松站",
                 joint=tail[0] == "暨",
                 short=len(shape) <= 5,
+                ends_wider=stop == wider,
                 to_a_name=stop in names,
-                to_a_stage=any(stage.end == stop for stage in story.spans("SLevel")),
-                tail_repeated=story.text.count(tail) > 1,
-                in_title=story.text[end - 2 : stop] in story.title,
-                ends_a_word=after not in _LAST + "事区",
-                of_one_discipline=re.search("[男女单双团米级组]|项目", tail),
             )
             cues += [f"starts {shape[:2]}", f"ends {shape[-2:]}", f"ends {shape[-3:]}"]
             cues.append(f"{story.text[end - 1]} and {shape[:2]}")

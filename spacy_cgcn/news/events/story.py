@@ -15,6 +15,7 @@ _READ_CHARACTERS = 4000
 _SENTENCE = re.compile(r"[^。!?\n]+[。!?]*”?")
 _HEADLINE = re.compile(r"[^。\n]{1,80}")
 _CLAUSE_END = re.compile(r"[,;。!?\n]")
+_DIGITS = str.maketrans("123456789", "0" * 9)
 
 # Verbs with which a report says that a competition takes place.
 OPENS = (
@@ -116,6 +117,17 @@ class Story:
 
     def sentence(self, position: int) -> Stretch:
         return self.sentences[max(bisect_right(self._starts, position) - 1, 0)]
+
+    def opening_edge(self, start: int) -> list[str]:
+        """The characters on both sides of a name's start, as features. All digits are alike."""
+        before = self.text[max(start - 2, 0) : start].translate(_DIGITS)
+        first = self.text[start : start + 2].translate(_DIGITS)
+        return [f"<{before[-1:]}", f"<{before}", f"first {first[:1]}", f"first {first}"]
+
+    def closing_edge(self, end: int) -> list[str]:
+        last = self.text[max(end - 3, 0) : end].translate(_DIGITS)
+        after = self.text[end : end + 2].translate(_DIGITS)
+        return [*(f"last {last[-n:]}" for n in (1, 2, 3)), f">{after[:1]}", f">{after}"]
 
     def before(self, span: Stretch) -> str:
         """The text from the start of the clause."""

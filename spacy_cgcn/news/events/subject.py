@@ -1,15 +1,15 @@
 """The competitions that an article mentions, each with all its spellings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...chinese.numerals import NUMERAL
 from ...chinese.places.resolver import find_places
-from .names import EDITION, SEASON, Name, parse_name
-from .sports import SPORT_WORD
-from .story import HELD, Story, Stretch
+from .names import SEASON, Name, parse_name
+from .story import Story, Stretch
+from .untagged import untagged_names
 from .vocabulary import TRANSLITERATED
 
 _EDITION_BEFORE = re.compile(rf"(?:(?<!\d){SEASON})?(?:第(?:\d+|{NUMERAL})届|首届)?$")
@@ -24,13 +24,6 @@ _SERIES = re.compile(r"(?:世界杯|巡回赛|系列赛|公开赛|大奖赛)$")
 _STOP = re.compile(r"\(([^()]{2,6})站\)|([^\W\d在于和与的本该]{2,6})站")
 # A headline has no punctuation to tell the tagger where the name ends.
 _OVERRUN = re.compile(r"(?<=[赛杯会松])[^赛杯]{0,6}(?:(?<!公)开赛|开幕|开跑|落幕|收官|举行)$")
-# What looks like a name, for those that the tagger missed: a small meet, or an unusual sport.
-_UNTAGGED = re.compile(
-    r"(?:“[^”\n]{1,20}”|(?!举[办行]|参加|开展|\d日)[^ ,。;:、!?\n“”在的了从]){3,36}"
-    r"(?:(?<![决开参预本该完观办])赛|公开赛|运动会|马拉松|体育节|[康乐善益]跑)(?![事季场程区制后前道])"
-)
-_NOT_A_NAME = re.compile("[本此这该各每多][一次届场站项个]|当[日天]|首[轮场日]|最后|[这那]种")
-_HOLDS = re.compile("(?:举[办行]|参加|开展)了?(?:一场[^的]*的?)?$")
 _REST = re.compile(r"[^\W在的于]{0,12}?(?<![决开参])赛")
 _NO_CONTEST = re.compile(r"(?:联合国|代表|全体|气候|发展|表彰|动员)大会$|会议$|论坛$|峰会$|博览会$")
 _JOINT = re.compile(r"(?:\([A-Za-z]*\)?|\))?(?:总决赛)?暨“?")
@@ -42,6 +35,7 @@ class Mention(NamedTuple):
     written: str
     name: Name
     is_guessed: bool = False  # The tagger missed it.
+    wider: Stretch | None = None  # The name that it may be only a part of
 
 
 @dataclass(eq=False)
@@ -63,36 +57,25 @@ class Topic(NamedTuple):
     main: Subject | None  # The one that the article is about
 
 
-def find_subjects(story: Story) -> list[Subject]:
+def find_subjects(story: Story, weights: Mapping[str, float]) -> list[Subject]:
     """The competitions that the article mentions, in the order of their first mention."""
-    return _group(story, _mentions(story))
+    return _group(story, _mentions(story, untagged_names(story, weights)))
 
 
-def _guessed(story: Story, tagged: list[Stretch]) -> Iterator[Stretch]:
-    """The untagged names in the opening that are said to take place."""
-    for found in _UNTAGGED.finditer(story.text, 0, story.lead.end + 200):
-        span = Stretch(found.start() + (found[0][0] in "办行加展日"), found.end())
-        text = story.read(span)
-        is_held = re.search(HELD, story.after(span)) or _HOLDS.search(story.before(span))
-        is_specific = EDITION.search(text) or SPORT_WORD.search(text) or span.end < story.body_start
-        if (
-            is_held
-            and is_specific
-            and not (_NOT_A_NAME.search(text) or any(map(span.overlaps, tagged)))
-        ):
-            yield span
-
-
-def _mentions(story: Story) -> list[Mention]:
+def _mentions(story: Story, untagged: list[Stretch]) -> list[Mention]:
     spans: list[Stretch] = []
     for span in story.spans("SCOM"):
         if spans and _JOINT.fullmatch(story.text[spans[-1].end : span.start]):
             span = Stretch(spans.pop().start, span.end)
         if not (spans and span.start < spans[-1].end or _NO_CONTEST.search(story.read(span))):
             spans.append(_whole_name(story, span))
-    guessed = list(_guessed(story, spans))
-    texts = ((span, story.written[slice(*span)]) for span in sorted(spans + guessed))
-    return [Mention(span, text, parse_name(text), span in guessed) for span, text in texts]
+    guessed = [one for one in untagged if not any(map(one.overlaps, spans))]
+    mentions = []
+    for span in sorted(spans + guessed):
+        text = story.written[slice(*span)]
+        wider = next((one for one in untagged if one != span and one.overlaps(span)), None)
+        mentions.append(Mention(span, text, parse_name(text), span in guessed, wider))
+    return mentions
 
 
 def _whole_name(story: Story, span: Stretch) -> Stretch:

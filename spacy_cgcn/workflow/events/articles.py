@@ -16,7 +16,8 @@ from ..datasets.tarballs import members
 from .choices import Labelled
 from .measures import Record
 
-# From other years and publishers than ARTICLES, and only for training.
+# Only for training. Those marked `blind` are for judging a change to the features by their totals:
+# once their mistakes have been read, they flatter it as the others do.
 FURTHER_ARTICLES = Path("assets/event_training_articles.jsonl")
 
 
@@ -45,12 +46,13 @@ def further_articles(downloads: Path) -> list[Labelled]:
 
 def cut_out(label: Record, documents: Mapping[Key, Document]) -> Record:
     """An article is `rows` documents in a row. It begins at `start`, and its first `title`
-    characters are its headline, which the source has run into the body."""
+    characters are its headline, if the source has run that into the body."""
     source, first = label["source"], label["doc"]
     names = [str(int(first) + row) for row in range(label["rows"])] if "rows" in label else [first]
     text = "\n".join(documents[source, name].text for name in names)[label.get("start", 0) :]
     length = label.get("title", 0)
-    return {"title": text[:length], "body": text[length:], "date": label["published"]}
+    title = documents[source, first].title or text[:length]
+    return {"title": title, "body": text[length:], "date": label["published"]}
 
 
 def _labels(path: Path) -> list[Record]:

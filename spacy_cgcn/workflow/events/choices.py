@@ -16,6 +16,7 @@ from ...news.events.spellings import name_candidates
 from ...news.events.sports import sport_candidates
 from ...news.events.story import Story
 from ...news.events.subject import Subject, find_subjects
+from ...news.events.untagged import name_ends, span_candidates
 from .fitting import Choice
 
 _SLIPS = 6  # One in so many
@@ -30,6 +31,11 @@ class Labelled(NamedTuple):
     def group(self) -> str:
         return str(self.label["competition"] or self.label["doc"])
 
+    @property
+    def is_other_contest(self) -> bool:
+        """Of cooks or start-ups, say. It gets no record, but is reported as a small meet is."""
+        return bool(self.label["names"]) and not self.label["sport"]
+
     def story(self) -> Story:
         return Story(*(self.record[field] for field in ("title", "text", "ents", "published")))
 
@@ -40,18 +46,22 @@ class Labelled(NamedTuple):
         return Story(title, title, ents, self.record["published"])
 
 
-def choices(article: Labelled) -> Iterator[tuple[str, Choice]]:
+def choices(article: Labelled, untagged: Mapping[str, float]) -> Iterator[tuple[str, Choice]]:
     """Each scorer's name with an example for it."""
     label = article.label
     stories = [article.story(), *([article.headline()] if article.record["title"] else [])]
     for story in stories:
-        yield "sport", _choice(sport_candidates(story), [label["sport"]], article)
-        subjects = find_subjects(story)
+        subjects = find_subjects(story, untagged)
         right = _named(subjects, label["names"])
+        topics = subject_candidates(story, subjects)
+        if article.is_other_contest:  # It shows which of several is meant, and not whether any.
+            del topics[None]
+        else:
+            yield "sport", _choice(sport_candidates(story), [label["sport"]], article)
         # An article whose competition the tagger missed is no example of one that has none.
         is_example = right or not label["names"] or story.is_headline
         if is_example and (label["sport"] or label["names"] or _slips_through(article)):
-            yield "competition", _choice(subject_candidates(story, subjects), right, article)
+            yield "competition", _choice(topics, right, article)
         if right:
             subject, others = right[0], [other for other in subjects if other not in right]
             names = name_candidates(story, subject)
@@ -60,6 +70,18 @@ def choices(article: Labelled) -> Iterator[tuple[str, Choice]]:
             yield "host", _choice(provinces, [label["province"]], article)
             day = label["date"] and date.fromisoformat(label["date"])
             yield "day", _choice(day_candidates(story, subject, others), [day], article)
+
+
+def untagged_choices(article: Labelled) -> Iterator[Choice]:
+    """Only the main competition is labelled, but the tagger finds most of the others."""
+    label, story = article.label, article.story()
+    if not (label["sport"] or label["names"]):  # It may be on a contest whose name is unlabelled.
+        return
+    names = set(map(fold, label["names"]))
+    for end in name_ends(story):
+        candidates = span_candidates(story, end)
+        right = [span for span in candidates if span and story.read(span) in names]
+        yield _choice(candidates, right, article)
 
 
 def _slips_through(article: Labelled) -> bool:
