@@ -19,8 +19,11 @@ def _train(args: argparse.Namespace) -> None:
     records = cross_validate(own + further)
     say("Cross-validated, on the 2023 crawl's training split:")
     _show(own, records[: len(own)])
-    say("Cross-validated, on the further articles:")
-    _show(further, records[len(own) :])
+    pairs = list(zip(further, records[len(own) :], strict=True))
+    for part, is_blind in (("further articles", False), ("blind ones among them", True)):
+        chosen = [pair for pair in pairs if not is_blind or pair[0].label.get("blind")]
+        say(f"Cross-validated, on the {part}:")
+        _show([article for article, _ in chosen], [record for _, record in chosen])
     with staged(args.weights) as draft:
         weights = json.dumps(learn(own + further), ensure_ascii=False, indent=0)
         draft.write_bytes(f"{weights}\n".encode())
