@@ -92,10 +92,14 @@ def test_a_league_has_no_one_host():
     assert row[COLUMNS.index("province")] is None
 
 
-def test_one_placed_match_does_not_place_its_league():
-    reports = [report("中超", province=province) for province in ("辽宁", None, None)]
+@pytest.mark.parametrize(
+    ("league", "placed", "expected"),
+    [("中超", "辽宁", None), ("中超", "abroad", None), ("英超", "abroad", "abroad")],
+)
+def test_one_placed_match_places_only_a_foreign_league(league, placed, expected):
+    reports = [report(league, province=province) for province in (placed, None, None)]
     (row,) = rows(reports, merge(reports))
-    assert row[COLUMNS.index("province")] is None
+    assert row[COLUMNS.index("province")] == expected
 
 
 def test_a_second_name_keeps_women_from_men():

@@ -68,7 +68,8 @@ def _province(name: str, provinces: list[str | None]) -> str | None:
     province, parsed = _majority(provinces), parse_name(name)
     if provinces.count(province) < _LEAST_SHARE * len(provinces):
         return None
-    is_league = "联赛" in parsed.spelled and not parsed.places and province != "abroad"
+    is_foreign = province == "abroad" and not parsed.is_domestic
+    is_league = "联赛" in parsed.spelled and not parsed.places and not is_foreign
     return None if is_league and 3 * provinces.count(province) < 2 * len(provinces) else province
 
 

@@ -7,7 +7,9 @@ from .names import EDITION
 from .ranking import Features, best, present
 from .story import HELD, Story, Stretch
 
-_END = re.compile("(?:(?<![决参本该完观办])赛|运动会|大会|马拉松|[节跑站])(?![事季场程制后前道])")
+_END = re.compile(
+    "(?:(?<![决参本该完观办])赛|(?<![领起开])跑|运动会|大会|马拉松|[节站])(?![事季场程制后前道])"
+)
 _LONGEST, _SHORTEST, _PAST_THE_LEAD = 45, 3, 200  # characters
 # A slogan in quotation marks is part of a name, and may hold any word and any comma.
 _CLAUSE = re.compile(r"(?:“[^“”\n。,;:!?]*[,;:!?][^“”\n。]*”|[^,。;:!?\n])*\Z")
