@@ -22,8 +22,8 @@ from common import print_header, print_row
 
 from spacy_cgcn.chinese.places.resolver import Place, cities, locate
 from spacy_cgcn.news import Screen
-from spacy_cgcn.news.events.matching import Report
-from spacy_cgcn.news.events.merging import merge
+from spacy_cgcn.news.competitions.matching import Report
+from spacy_cgcn.news.competitions.merging import merge
 from spacy_cgcn.news.events.names import parse_name
 from spacy_cgcn.workflow.datasets.sources import CHINANEWS_2023
 from spacy_cgcn.workflow.screen import training as screen_training

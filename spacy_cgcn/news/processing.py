@@ -15,10 +15,10 @@ from ..io.tables import write_csv
 from ..workers import Pool, locate, open_pool, unload
 from .aliases import Aliases
 from .article import Article, Skipped
+from .competitions.listing import COLUMNS, names_of, rows
+from .competitions.matching import Report
+from .competitions.merging import merge
 from .duplicates import Copies
-from .events.listing import COLUMNS, names_of, rows
-from .events.matching import Report
-from .events.merging import merge
 from .folder import Spool, drafted, json_line
 from .jobs import Analyser, Analysis, batches, read_batch
 from .reading.checks import Checks

@@ -1,8 +1,8 @@
 import pytest
 
-from spacy_cgcn.news.events.listing import COLUMNS, rows
-from spacy_cgcn.news.events.matching import Competition, Report
-from spacy_cgcn.news.events.merging import merge
+from spacy_cgcn.news.competitions.listing import COLUMNS, rows
+from spacy_cgcn.news.competitions.matching import Competition, Report
+from spacy_cgcn.news.competitions.merging import merge
 
 
 def report(name, day="2023-12-10", province=None, city=None, reprints=0):

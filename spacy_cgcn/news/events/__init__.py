@@ -1,1 +1,1 @@
-"""From articles to event records, and from those to competitions."""
+"""From an article to its event record."""

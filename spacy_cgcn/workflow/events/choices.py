@@ -6,10 +6,10 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from ...chinese.alphabet import fold
+from ...news.competitions.matching import Competition, Report
+from ...news.competitions.merging import Index, merging_order
 from ...news.events.days import day_candidates
 from ...news.events.hosts import host_evidence, province_candidates
-from ...news.events.matching import Competition, Report
-from ...news.events.merging import Index, merging_order
 from ...news.events.prominence import subject_candidates
 from ...news.events.ranking import Features
 from ...news.events.spellings import name_candidates

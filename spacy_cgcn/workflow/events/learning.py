@@ -5,9 +5,9 @@ import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from ...news.competitions.matching import Report
+from ...news.competitions.merging import merge
 from ...news.events.event import event_record
-from ...news.events.matching import Report
-from ...news.events.merging import merge
 from ...news.events.ranking import Weights
 from ...news.events.sports import find_sport
 from ...news.screen import THRESHOLD

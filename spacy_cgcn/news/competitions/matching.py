@@ -9,10 +9,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from .names import Name, parse_name
-from .ranking import Features, present
-from .sports import CHINESE_NAMES
-from .vocabulary import SUMMER_SEASONS, WINTER_SEASONS
+from ..events.names import Name, parse_name
+from ..events.ranking import Features, present
+from ..events.sports import CHINESE_NAMES
+from ..events.vocabulary import SUMMER_SEASONS, WINTER_SEASONS
 
 # These move from place to place, so two hosts do not show two competitions.
 _TRAVELS = re.compile(r"联赛|预选赛|拉力赛|NBA|足协杯|强赛")

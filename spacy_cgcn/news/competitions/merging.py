@@ -5,8 +5,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from datetime import date
 from itertools import combinations, product
 
+from ..events.ranking import Features, Weights, built_in_weights, score
 from .matching import Competition, Report
-from .ranking import Features, Weights, built_in_weights, score
 
 # Each key of the index keeps only the competitions that used it last.
 _BUCKET = 8

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..events.names import parse_name
 from .matching import Report
-from .names import parse_name
 
 COLUMNS = (
     "event_id", "name", "other_names", "province", "city", "first_date", "last_date", "articles",

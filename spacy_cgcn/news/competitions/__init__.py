@@ -1,0 +1,1 @@
+"""From event records to competitions, the rows of events.csv."""
